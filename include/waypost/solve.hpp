@@ -7,6 +7,7 @@
 #include <optional>
 #include <stop_token>
 #include <string>
+#include <vector>
 
 #include "waypost/device.hpp"
 #include "waypost/plan.hpp"
@@ -44,6 +45,14 @@ struct SolveOptions {
   std::function<void(const Progress&)> on_progress;
 };
 
+/// A task that had to leave a vehicle's `steps`, because they could not be driven as given.
+struct Repair {
+  int task = 0;          ///< Into Problem::tasks.
+  int vehicle = 0;       ///< Into Problem::vehicles: whose steps it left.
+  int new_vehicle = -1;  ///< Which serves it in the solution, or -1 if none does.
+  std::string text;      ///< What was wrong: "vehicle 3, job 17: arrives at 950, after ..."
+};
+
 struct Solution {
   Plan plan;
   Device device = Device::cpu;  ///< What ran: never `automatic`.
@@ -54,6 +63,7 @@ struct Solution {
   std::string method = "search";
   /// From an exact method that was stopped: the optimum costs at least this, in the file's units.
   std::optional<double> lower_bound;
+  std::vector<Repair> repairs;
 };
 
 /// Searches from the vehicles' `steps`, if they have any. The plan has passed the checker.
