@@ -43,6 +43,9 @@ struct SolveOptions {
   std::stop_token stop;
   /// Called on the solving thread, between generations.
   std::function<void(const Progress&)> on_progress;
+  /// The GPUs to work on, by CUDA's numbers, whatever `device` says. With none, it is the thread's
+  /// current one. docs/clusters.md says how several share the work.
+  std::vector<int> gpus;
 };
 
 /// A task that had to leave a vehicle's `steps`, because they could not be driven as given.
