@@ -14,6 +14,7 @@ namespace {
 /// Groups of individuals run side by side, so that one's commit and last moves overlap with
 /// another's first.
 constexpr int kMostStreams = 4;
+constexpr int kLargestCluster = 8;  ///< That every card with clusters allows.
 /// A larger workspace would leave too few warps on a processor.
 constexpr std::size_t kLargestSharedWorkspace = 24 << 10;
 constexpr std::size_t kMostSpilledBytes = 256 << 20;
@@ -64,6 +65,9 @@ class GpuBackend final : public search::Backend {
                                    device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin));
     check(cudaFuncSetAttribute(kernels_.propose, cudaFuncAttributeMaxDynamicSharedMemorySize, most),
           "loading a kernel");
+    cudaFuncAttributes commit{};
+    check(cudaFuncGetAttributes(&commit, kernels_.commit), "loading a kernel");
+    has_clusters_ = commit.ptxVersion >= 90;
     largest_shared_ = most / kWarpsInBlock;
   }
 
@@ -120,8 +124,9 @@ class GpuBackend final : public search::Backend {
     return buffer.data();
   }
 
-  std::uint64_t* unclaimed(Buffer<std::uint64_t>& buffer, std::size_t size) {
-    check(cudaMemsetAsync(room(buffer, size), 0xff, size * sizeof(std::uint64_t), lanes_[0].stream),
+  template <class T>
+  T* filled(Buffer<T>& buffer, std::size_t size, int byte) {
+    check(cudaMemsetAsync(room(buffer, size), byte, size * sizeof(T), lanes_[0].stream),
           "clearing GPU memory");
     return buffer.data();
   }
@@ -132,17 +137,22 @@ class GpuBackend final : public search::Backend {
     state_.settings = rounds.settings;
     state_.proposals = rounds.proposals;
     state_.capacity = arena.capacity;
+    state_.patch_capacity = arena.patch_capacity;
+    state_.folds = arena.folds;
     state_.individuals = send(individuals_, arena.individuals);
     state_.routes = send(routes_, arena.routes);
     state_.visits = send(visits_, arena.visits);
+    state_.marks = arena.marks.empty() ? nullptr : send(marks_, arena.marks);
     state_.whereabouts = send(whereabouts_, arena.whereabouts);
     state_.absences = send(absences_, arena.absences);
     state_.bids = room(bids_, individuals * search::bid_stride(rounds.proposals));
     state_.patches = room(patches_, patches);
-    state_.patch_visits = room(patch_visits_, patches * arena.capacity * kernels_.visit_bytes);
-    state_.winners = room(winners_, patches);
-    state_.route_claims = unclaimed(route_claims_, arena.routes.size());
-    state_.task_claims = unclaimed(task_claims_, arena.whereabouts.size());
+    state_.patch_visits =
+        room(patch_visits_, patches * arena.patch_capacity * kernels_.visit_bytes);
+    state_.ledgers = filled(ledgers_, arena.routes.size(), 0);
+    state_.edited = room(edited_, arena.routes.size());
+    state_.route_claims = filled(route_claims_, arena.routes.size(), 0xff);
+    state_.task_claims = filled(task_claims_, arena.whereabouts.size(), 0xff);
     check(cudaStreamSynchronize(lanes_[0].stream), "copying to the GPU");
   }
 
@@ -165,6 +175,10 @@ class GpuBackend final : public search::Backend {
     const std::size_t bytes = kernels_.workspace_bytes(state_);
     const int moves = individuals * state_.proposals;
     const int groups = std::clamp(moves / 1024, 1, std::min(individuals, kMostStreams));
+    // Small blocks find room sooner beside the other groups' moves.
+    const int warps = std::max(state_.proposals / 24, 4);
+    commit_blocks_ = has_clusters_ ? std::clamp(warps / 8, 1, kLargestCluster) : 1;
+    commit_warps_ = std::min(warps / commit_blocks_, 32);
     std::byte* spilled = nullptr;
     if (bytes > largest_shared_) {
       const std::size_t affordable = kMostSpilledBytes / bytes / kWarpsInBlock / groups;
@@ -183,9 +197,13 @@ class GpuBackend final : public search::Backend {
 
   void queue_round(Launch launch, cudaStream_t stream) {
     std::array<void*, 2> arguments{&state_, &launch};
-    const auto queue = [&](const void* kernel, int blocks, int warps, std::size_t shared) {
-      check(cudaLaunchKernel(kernel, blocks, warps * kLanes, arguments.data(), shared, stream),
-            "launching a round");
+    const auto queue = [&](const void* kernel, int blocks, int warps, std::size_t shared,
+                           unsigned cluster = 1) {
+      cudaLaunchAttribute attribute{.id = cudaLaunchAttributeClusterDimension};
+      attribute.val.clusterDim = {cluster, 1, 1};
+      const cudaLaunchConfig_t config{blocks * cluster, warps * kLanes, shared,
+                                      stream,           &attribute,     cluster > 1 ? 1U : 0U};
+      check(cudaLaunchKernelExC(&config, kernel, arguments.data()), "launching a round");
     };
     const int blocks = (launch.count * state_.proposals + kWarpsInBlock - 1) / kWarpsInBlock;
     if (launch.workspaces == nullptr) {
@@ -193,8 +211,7 @@ class GpuBackend final : public search::Backend {
     } else {
       queue(kernels_.propose_spilled, std::min(blocks, spilled_blocks_), kWarpsInBlock, 0);
     }
-    queue(kernels_.commit, launch.count,
-          std::clamp((state_.proposals + kLanes - 1) / kLanes, 4, 32), 0);
+    queue(kernels_.commit, launch.count, commit_warps_, 0, commit_blocks_);
   }
 
   RoundKernels kernels_;
@@ -202,6 +219,9 @@ class GpuBackend final : public search::Backend {
   search::Tier tier_;
   std::size_t largest_shared_ = 0;
   int spilled_blocks_ = 0;
+  bool has_clusters_ = false;
+  int commit_warps_ = 0;   ///< In a block.
+  int commit_blocks_ = 0;  ///< In a cluster.
   std::array<Lane, kMostStreams> lanes_;
   RouteScorer scorer_;
   DeviceCopies copies_;
@@ -211,12 +231,14 @@ class GpuBackend final : public search::Backend {
   Buffer<search::IndividualState> individuals_;
   Buffer<search::RouteHeader> routes_;
   Buffer<std::uint64_t> visits_;
+  Buffer<search::Mark> marks_;
   Buffer<search::Whereabouts> whereabouts_;
   Buffer<int> absences_;
   Buffer<std::uint32_t> bids_;
   Buffer<search::Patch> patches_;
   Buffer<std::byte> patch_visits_;
-  Buffer<int> winners_;
+  Buffer<search::Ledger> ledgers_;
+  Buffer<int> edited_;
   Buffer<std::uint64_t> route_claims_;
   Buffer<std::uint64_t> task_claims_;
   Buffer<std::byte> spilled_;

@@ -1,6 +1,7 @@
 // The definitions of what kernels.hpp declares.
 #pragma once
 
+#include "gpu/search/crew.cuh"
 #include "gpu/search/kernels.hpp"
 #include "gpu/search/warp.cuh"
 #include "solver/search/move/commit.hpp"
@@ -36,12 +37,12 @@ __global__ void __launch_bounds__(kWarpsInBlock* kLanes)
   }
 }
 
-template <class VisitType>
+template <class Evaluator>
 __global__ void __launch_bounds__(1024)
     commit_kernel(const __grid_constant__ search::SearchState state, const Launch launch) {
-  search::Committer committer(state, launch.first + blockIdx.x);
-  __syncthreads();  // Every thread has read the round's number before one advances it.
-  committer.run<VisitType>(BlockCrew{});
+  search::Committer committer(state, launch.first + ClusterCrew::index());
+  ClusterCrew::meet();  // Every thread has read the round's number before one advances it.
+  committer.run<Evaluator>(ClusterCrew{});
 }
 
 template <class Evaluator>
@@ -49,7 +50,7 @@ RoundKernels round_kernels() {
   using VisitType = typename Evaluator::Space::VisitType;
   return {reinterpret_cast<const void*>(propose_kernel<Evaluator>),
           reinterpret_cast<const void*>(propose_spilled_kernel<Evaluator>),
-          reinterpret_cast<const void*>(commit_kernel<VisitType>),
+          reinterpret_cast<const void*>(commit_kernel<Evaluator>),
           search::workspace_bytes<Evaluator>, sizeof(VisitType)};
 }
 

@@ -21,7 +21,7 @@ struct Launch {
 struct RoundKernels {
   const void* propose;          ///< A warp for each move, with its workspace in shared memory.
   const void* propose_spilled;  ///< The same with workspaces in global memory, and any grid.
-  const void* commit;           ///< A block for each individual.
+  const void* commit;           ///< A cluster of blocks for each individual.
   std::size_t (*workspace_bytes)(const search::SearchState&);
   std::size_t visit_bytes;
 };

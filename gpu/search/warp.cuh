@@ -2,6 +2,8 @@
 // Each begins and ends with the lanes in step, which orders their reads and writes.
 #pragma once
 
+#include <array>
+#include <bit>
 #include <cstdint>
 
 #include "solver/search/move/team.hpp"
@@ -105,14 +107,39 @@ struct WarpTeam {
     return found;
   }
 
+  static __device__ __forceinline__ void clear_bits(std::uint32_t* mask, std::uint32_t bits) {
+    atomicAnd(mask, ~bits);
+  }
+
+  template <class T, class Value, class Emit>
+  __device__ __forceinline__ void scan(int count, T total, const Value& value,
+                                       const Emit& emit) const {
+    __syncwarp();
+#pragma unroll 1
+    for (int base = 0; base < count; base += kLanes) {
+      const bool active = base + lane() < count;
+      T sum = active ? value(base + lane()) : T{};
+#pragma unroll
+      for (int reach = 1; reach < kLanes; reach *= 2) {
+        const T before = from_lane(sum, lane() - reach);
+        if (lane() >= reach) sum = before + sum;
+      }
+      sum = total + sum;
+      if (active) emit(base + lane(), sum);
+      total = from_lane(sum, kLanes - 1);
+    }
+    __syncwarp();
+  }
+
   template <class T>
   __device__ __forceinline__ void shift(T* items, int count, int distance) const {
 #pragma unroll 1
     for (int top = count - 1; top >= 0; top -= kLanes) {
-      const int index = top - lane();
-      const T item = items[index >= 0 ? index : 0];
+      const bool active = top >= lane();
+      const int index = !active ? 0 : distance > 0 ? top - lane() : count - 1 - top + lane();
+      const T item = items[index];
       __syncwarp();
-      if (index >= 0) items[index + distance] = item;
+      if (active) items[index + distance] = item;
     }
     __syncwarp();
   }
@@ -207,6 +234,13 @@ struct WarpTeam {
   static __device__ __forceinline__ int lane() { return static_cast<int>(threadIdx.x % kLanes); }
   static __device__ __forceinline__ std::uint32_t lanes_below() { return (1U << lane()) - 1; }
 
+  template <class T>
+  static __device__ __forceinline__ T from_lane(const T& value, int source) {
+    auto words = std::bit_cast<std::array<int, sizeof(T) / sizeof(int)>>(value);
+    for (int& word : words) word = __shfl_sync(kAll, word, source & (kLanes - 1));
+    return std::bit_cast<T>(words);
+  }
+
   static __device__ __forceinline__ int add_up(int value) { return __reduce_add_sync(kAll, value); }
 
   /// In three parts, each of which has room for the carries of 32 lanes.
@@ -231,37 +265,6 @@ struct WarpTeam {
     const Cost cost = lowest(mine.cost);
     const int position = __reduce_max_sync(kAll, mine.cost == cost ? mine.position : -1);
     return {cost, position, __reduce_max_sync(kAll, mine.position == position ? mine.second : -1)};
-  }
-};
-
-/// The teams that commit one individual's round together: the warps of a block.
-struct BlockCrew {
-  template <class Body>
-  __device__ __forceinline__ void once(const Body& body) const {
-    if (threadIdx.x == 0) body();
-    __syncthreads();
-  }
-
-  template <class Body>
-  __device__ __forceinline__ void for_each(int count, const Body& body) const {
-    for (int index = threadIdx.x; index < count; index += blockDim.x) body(index);
-    __syncthreads();
-  }
-
-  template <class Body>
-  __device__ __forceinline__ void for_each_team(int count, const Body& body) const {
-    for (int index = threadIdx.x / kLanes; index < count; index += blockDim.x / kLanes) {
-      body(WarpTeam{}, index);
-    }
-    __syncthreads();
-  }
-
-  static __device__ __forceinline__ void lower(std::uint64_t* target, std::uint64_t value) {
-    atomicMin(reinterpret_cast<unsigned long long*>(target), value);
-  }
-
-  static __device__ __forceinline__ int add(int* target, int amount) {
-    return atomicAdd(target, amount);
   }
 };
 

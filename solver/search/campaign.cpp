@@ -81,8 +81,8 @@ void Campaign::fit_budget_to_device() {
 }
 
 void Campaign::reshape(std::vector<Individual>& population) {
-  const Shape shape =
-      choose_shape(budget_, engine_, problem().tasks, static_cast<int>(best_.routes.size()));
+  const Shape shape = choose_shape(budget_, engine_, tables_.tier(), problem().tasks,
+                                   static_cast<int>(best_.routes.size()));
   population.resize(shape.individuals, Individual(population.front()));
   proposals_ = shape.proposals;
 }
@@ -101,8 +101,7 @@ Rounds Campaign::plan_rounds(std::vector<Individual>& population, const Generati
   const std::int64_t width = std::ssize(population) * proposals_;
   const std::int64_t moves =
       budget_.moves_in(generation.share * (generation.aside > 0 ? generation.aside : 1));
-  constexpr std::int64_t kMostRounds = 1 << 28;  // Claims and absences count them in 32 bits.
-  rounds.count = static_cast<int>(std::clamp<std::int64_t>(moves / width, 1, kMostRounds));
+  rounds.count = static_cast<int>(std::clamp<std::int64_t>(moves / width, 1, kMaxRounds));
   if (budget_.timed()) {
     const double seconds = 2 * generation.share * budget_.seconds();
     rounds.cutoff.deadline = std::min(rounds.cutoff.deadline, after(Timer::now(), seconds));
@@ -120,6 +119,8 @@ void Campaign::evolve(std::vector<Individual>& population, const Generation& gen
   arena_.pack(tables_, population,
               {.mode = generation.mode,
                .scan_length = settings_.scan_length,
+               .fold_length = settings_.fold_length,
+               .shared_routes = rounds.proposals > 1,
                .most_routes = generation.most_routes,
                .parked = std::span(misfits_.all).first(parked)},
               Random(random_.next()));

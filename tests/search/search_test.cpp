@@ -53,7 +53,11 @@ std::vector<Individual> after_rounds(const Campaign& campaign, Backend& backend,
   rounds.settings.ramp = 0.5;
   rounds.settings.wild_percent = 20;
   rounds.settings.overload_price = mode == Mode::anneal ? 3 : 0;
-  arena.pack(campaign.tables(), population, {.mode = mode, .scan_length = 160}, Random(1));
+  rounds.settings.fold_length = 6;
+  rounds.settings.shown_neighbours = 10;
+  arena.pack(campaign.tables(), population,
+             {.mode = mode, .scan_length = 160, .fold_length = 6, .shared_routes = true},
+             Random(1));
   backend.run(arena, rounds);
   arena.unpack(population);
   return population;
@@ -108,6 +112,52 @@ TEST(Rounds, PredictTheCostsThatTheRulesGive) {
     EXPECT_TRUE(checked.feasible()) << problem.name;
     EXPECT_EQ(predicted, population[0].score.cost) << problem.name;
     EXPECT_TRUE(Wide{predicted} * compact.view().cost_unit == checked.search_cost) << problem.name;
+  }
+}
+
+/// A generated problem whose vehicles are large enough for routes of hundreds of tasks.
+Problem with_long_routes(ProblemKind kind, std::uint64_t seed) {
+  Problem problem = generate({kind, 600, seed});
+  for (Vehicle& vehicle : problem.vehicles) {
+    for (std::int64_t& capacity : vehicle.capacity) capacity *= 4 + 4 * static_cast<int>(seed);
+    if (vehicle.shift.close < kEndOfTime) vehicle.shift.close *= 8;
+  }
+  for (Task& task : problem.tasks) {
+    for (TimeWindow& window : task.windows) window = {window.open * 8, window.close * 8};
+  }
+  return problem;
+}
+
+TEST(Rounds, KeepFoldedRoutesWithJointEditsFeasibleAndTheirCostsTrue) {
+  for (const ProblemKind kind : {ProblemKind::cvrp, ProblemKind::vrptw, ProblemKind::fleet}) {
+    for (std::uint64_t seed = 1; seed <= 3; ++seed) {
+      const Problem problem = with_long_routes(kind, seed);
+      const CompactProblem compact(problem);
+      const SolveOptions options = counted(0);
+      Campaign campaign(compact, options, {});
+      const Tables& tables = campaign.tables();
+      std::vector<Individual> population{campaign.best()};
+      Rounds rounds{
+          .count = 30, .proposals = 200, .settings = choose_settings(tables, campaign.best())};
+      rounds.settings.temperature =
+          static_cast<float>(2 * temperature_unit(tables, campaign.best()));
+      Arena arena;
+      arena.pack(tables, population, {.scan_length = 160, .fold_length = 16, .shared_routes = true},
+                 Random(1));
+      ASSERT_TRUE(arena.folds) << problem.name;
+      make_cpu_backend(tables, 2)->run(arena, rounds);
+      arena.unpack(population);
+      EXPECT_NE(population[0].nodes, campaign.best().nodes);
+
+      const CheckResult result = check(problem, compact.to_plan(population[0].typed_routes()));
+      EXPECT_TRUE(result.feasible()) << problem.name;
+      EXPECT_EQ(result.assigned, 600);
+      Cost cost = 0;
+      for (const RouteHeader& route : arena.routes) {
+        if (route.length > 0) cost += route.totals.cost + tables.problem().types[route.type].fixed;
+      }
+      EXPECT_EQ(cost, replayed_score(tables.problem(), population[0]).cost) << problem.name;
+    }
   }
 }
 

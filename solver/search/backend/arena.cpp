@@ -38,6 +38,7 @@ void write_route(const SearchState& state, std::span<const int> tasks, RouteHead
     from = to;
   }
   header.totals = Evaluator::totals(state, header.type, visits, header.length);
+  if constexpr (!Evaluator::kGeneral) Evaluator::mark(ThreadTeam{}, state, header, 0);
 }
 
 }  // namespace
@@ -64,17 +65,27 @@ void Arena::pack(const Tables& tables, std::span<const Individual> population, c
                            .mode = layout.mode});
   }
 
-  // A workspace holds two of the longest routes, and any route may take over another.
+  // A patch holds two of the longest routes, and any route may take over another.
   const int pair = std::min(problem.tasks, 2 * longest + longest / 2 + layout.growth) + 4;
-  capacity = std::max(pair, std::min(layout.scan_length, problem.tasks + 2 * kMaxSlots)) +
-             kWorkspaceReserve;
+  const int scanned = std::min(layout.scan_length, problem.tasks + 2 * kMaxSlots);
+  capacity = patch_capacity = std::max(pair, scanned) + kWorkspaceReserve;
+  // A task that is hard to place may need a gap that is far from it.
+  const auto unplaced = static_cast<std::int64_t>(population.size() * problem.tasks - placed);
+  folds = tables.tier() != Tier::general && longest > layout.fold_length &&
+          layout.mode == Mode::anneal &&
+          unplaced <= std::ssize(population) * std::ssize(layout.parked);
+  if (folds) {
+    const int chunk = 1 << Hidden::most_of(2 * longest + 16).size_bits;
+    capacity = std::min(capacity, scanned + kMaxCut / 2 + 8 * chunk + kWorkspaceReserve);
+    patch_capacity += scanned;
+  }
   const int mean = static_cast<int>(placed / std::max<std::size_t>(routes.size(), 1));
   const int slack = std::min(longest, 4 * mean) + 16;
   int size = 0;
   for (RouteHeader& header : routes) {
     header.offset = size;
-    header.room = std::min({header.length + slack, problem.types[header.type].max_tasks,
-                            capacity - kWorkspaceReserve - 2});
+    header.room = std::min(
+        {header.length + slack, problem.types[header.type].max_tasks, std::max(pair, scanned) - 2});
     size += header.room + 1;
   }
 
@@ -83,8 +94,11 @@ void Arena::pack(const Tables& tables, std::span<const Individual> population, c
   with_evaluator<ThreadTeam>(
       tables.tier(), problem, [&]<class Evaluator>(std::type_identity<Evaluator>) {
         visits.resize(size * (sizeof(typename Evaluator::Space::VisitType) / sizeof visits[0]));
-        const SearchState state{
-            .problem = problem, .tables = tables.view(), .visits = visits.data()};
+        marks.resize(folds || (layout.shared_routes && tables.tier() == Tier::windows) ? size : 0);
+        const SearchState state{.problem = problem,
+                                .tables = tables.view(),
+                                .visits = visits.data(),
+                                .marks = marks.empty() ? nullptr : marks.data()};
         for (std::size_t index = 0; index < population.size(); ++index) {
           const Individual& individual = population[index];
           IndividualState& packed = individuals[index];

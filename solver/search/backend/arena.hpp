@@ -13,8 +13,10 @@ namespace waypost::search {
 
 struct Layout {
   Mode mode = Mode::anneal;
-  int scan_length = 0;  ///< As in MoveSettings.
-  int growth = 0;       ///< Tasks and routes to leave room for, beyond the usual.
+  int scan_length = 0;  ///< As in MoveSettings, like the next.
+  int fold_length = kMaxTasks;
+  bool shared_routes = false;  ///< Several moves a round may edit one route.
+  int growth = 0;              ///< Tasks and routes to leave room for, beyond the usual.
   /// Offer no more unused vehicles than make up this many routes.
   int most_routes = kMaxVehicles;
   std::span<const int> parked;  ///< Tasks that stay unassigned, if they are.
@@ -25,10 +27,13 @@ struct Arena {
   std::vector<IndividualState> individuals;
   std::vector<RouteHeader> routes;
   std::vector<std::uint64_t> visits;
+  std::vector<Mark> marks;
   std::vector<Whereabouts> whereabouts;
   std::vector<int> absences;
   std::vector<int> build_order;
   int capacity = 0;
+  int patch_capacity = 0;
+  bool folds = false;
 
   /// `random` chooses which unused vehicles to offer, when there are too many for all.
   void pack(const Tables& tables, std::span<const Individual> population, const Layout& layout,

@@ -89,7 +89,7 @@ class Worker {
 
   /// True if another round is due.
   bool commit() {
-    Committer(state_, individual_).run<typename Evaluator::Space::VisitType>(ThreadCrew{});
+    Committer(state_, individual_).run<Evaluator>(ThreadCrew{});
     unchecked_ += state_.proposals * state_.capacity;
     if (unchecked_ > kVisitsBetweenChecks) {
       unchecked_ = 0;
@@ -134,23 +134,28 @@ class CpuBackend final : public Backend {
     const bool claims = rounds.proposals > 1;
     route_claims_.assign(claims ? arena.routes.size() : 0, ~std::uint64_t{0});
     task_claims_.assign(claims ? arena.whereabouts.size() : 0, ~std::uint64_t{0});
+    ledgers_.resize(arena.routes.size());
     const SearchState state{
         .problem = tables_.problem(),
         .tables = tables_.view(),
         .settings = rounds.settings,
         .proposals = rounds.proposals,
         .capacity = arena.capacity,
+        .patch_capacity = arena.patch_capacity,
+        .folds = arena.folds,
         .individuals = arena.individuals.data(),
         .routes = arena.routes.data(),
         .visits = arena.visits.data(),
+        .marks = arena.marks.empty() ? nullptr : arena.marks.data(),
         .whereabouts = arena.whereabouts.data(),
         .absences = arena.absences.data(),
         .build_order = arena.build_order.data(),
         .bids = bids_.take<std::uint32_t>(individuals * bid_stride(rounds.proposals)),
         .patches = patches_.take<Patch>(patches),
         .patch_visits =
-            visits_.take<typename Evaluator::Space::VisitType>(patches * arena.capacity),
-        .winners = winners_.take<int>(patches),
+            visits_.take<typename Evaluator::Space::VisitType>(patches * arena.patch_capacity),
+        .ledgers = ledgers_.data(),
+        .edited = edited_.take<int>(arena.routes.size()),
         .route_claims = route_claims_.data(),
         .task_claims = task_claims_.data()};
 
@@ -177,7 +182,8 @@ class CpuBackend final : public Backend {
   Scratch bids_;
   Scratch patches_;
   Scratch visits_;
-  Scratch winners_;
+  Scratch edited_;
+  std::vector<Ledger> ledgers_;
   std::vector<std::uint64_t> route_claims_;
   std::vector<std::uint64_t> task_claims_;
 };

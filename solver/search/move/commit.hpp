@@ -1,12 +1,13 @@
-// The end of a round: choosing patches that share no route or job, and writing them.
+// The end of a round: choosing patches that go together, and writing them.
+//
+// In each pass, patches claim their routes and jobs, and those that hold all their claims are
+// booked. In the fast tiers a loser tries again if its edits still fit beside the booked ones, so
+// a long route takes several patches in one round.
 #pragma once
 
 #include "solver/search/move/state.hpp"
 
 namespace waypost::search {
-
-/// Patches that lost to a patch that itself lost get this many tries in all.
-inline constexpr int kClaimPasses = 3;
 
 /// One individual's share of the state, as a commit sees it.
 class Committer {
@@ -20,104 +21,175 @@ class Committer {
         first_patch_(static_cast<std::size_t>(index) * state.proposals),
         bids_(state.bids + index * bid_stride(state.proposals)) {}
 
-  template <class VisitType, class Crew>
+  template <class Evaluator, class Crew>
   WAYPOST_SHARED void run(const Crew& crew) {
     if (state_.proposals == 1) {
-      crew.for_each_team(bid(0) == kNoBid ? 0 : 1,
-                         [&](const auto& team, int) { apply<VisitType, Crew>(team, 0); });
+      if (bids_[0] != kNoBid) crew.once([&] { book<Crew>(0); });
     } else {
-      for (int pass = 0; pass < kClaimPasses; ++pass) {
-        crew.for_each(state_.proposals, [&](int proposal) { claim<Crew>(proposal, pass); });
-        crew.for_each(state_.proposals, [&](int proposal) { settle<Crew>(proposal, pass); });
+      for (int pass = 0; pass < state_.settings.passes; ++pass) {
+        crew.for_each(state_.proposals, [&](int index) { claim<Evaluator, Crew>(index, pass); });
+        if (individual_.last_claim != turn(pass)) break;
+        crew.for_each(state_.proposals, [&](int index) { settle<Crew>(index, pass); });
       }
-      crew.for_each_team(individual_.winners, [&](const auto& team, int winner) {
-        apply<VisitType, Crew>(team, state_.winners[first_patch_ + winner]);
-      });
     }
+    crew.for_each_team(individual_.edited, [&](const auto& team, int index) {
+      rewrite<Evaluator>(team, state_.edited[first_route_ + index]);
+    });
     crew.once([&] {
-      individual_.winners = 0;
+      individual_.edited = 0;
       ++individual_.round;
     });
   }
 
  private:
-  WAYPOST_SHARED std::uint32_t& bid(int proposal) const { return bids_[proposal]; }
+  WAYPOST_SHARED const Patch& patch_of(int proposal) const {
+    return state_.patches[first_patch_ + proposal];
+  }
 
-  /// The lowest claim holds. Later passes and rounds undercut earlier ones, so that claims need no
-  /// clearing.
-  WAYPOST_SHARED std::uint64_t stamp(int pass) const {
-    return std::uint64_t{~static_cast<std::uint32_t>(round_ * (kClaimPasses + 1) + pass + 1)} << 32;
+  WAYPOST_SHARED const Edit& booked(const Ledger& ledger, int index) const {
+    return patch_of(ledger.edits[index] / kMaxSlots).edit[ledger.edits[index] % kMaxSlots];
+  }
+
+  WAYPOST_SHARED std::uint32_t turn(int pass) const {
+    return static_cast<std::uint32_t>(round_) * kMaxPasses + pass + 1;
+  }
+
+  /// The lowest claim holds. Later turns undercut earlier ones, so that claims need no clearing.
+  WAYPOST_SHARED std::uint64_t claim_of(int proposal, int pass) const {
+    return std::uint64_t{~turn(pass)} << 32 | bids_[proposal];
   }
 
   template <class Body>
-  WAYPOST_SHARED void for_each_claim(int proposal, const Body& body) const {
-    const Patch& patch = state_.patches[first_patch_ + proposal];
-    for (int index = 0, routes = patch.routes, all = routes + patch.taken; index < all; ++index) {
-      body(patch.claimed[index] + (index < routes ? state_.route_claims + first_route_
-                                                  : state_.task_claims + first_task_));
+  WAYPOST_SHARED void for_each_claim(const Patch& patch, const Body& body) const {
+    for (int index = 0; index < patch.edits; ++index) {
+      body(state_.route_claims + first_route_ + patch.edit[index].route);
+    }
+    for (int index = 0; index < patch.taken; ++index) {
+      body(state_.task_claims + first_task_ + patch.taken_jobs[index]);
     }
   }
 
-  template <class Crew>
+  /// Whether `edit` keeps clear of the booked edits, and all of them together keep their times.
+  WAYPOST_SHARED bool goes_with(const Ledger& ledger, const Edit& edit) const {
+    Lag lag;
+    bool passed = false;
+    for (int index = 0; index < ledger.count; ++index) {
+      const Edit& other = booked(ledger, index);
+      if (other.from <= edit.to && edit.from <= other.to) return false;
+      if (!passed && edit.from < other.from) {
+        passed = true;
+        if (!lag.pass(edit.timing)) return false;
+      }
+      if (!lag.pass(other.timing)) return false;
+    }
+    return passed || lag.pass(edit.timing);
+  }
+
+  /// Whether a patch is still possible, and acceptable, after those that are booked.
+  template <class Evaluator>
+  WAYPOST_SHARED bool still_holds(const Patch& patch) const {
+    for (int index = 0; index < patch.taken; ++index) {
+      if (state_.whereabouts[first_task_ + patch.taken_jobs[index]].route >= 0) return false;
+    }
+    Cost margin = patch.margin;
+    for (int index = 0; index < patch.edits; ++index) {
+      const Edit& edit = patch.edit[index];
+      const Ledger& ledger = state_.ledgers[first_route_ + edit.route];
+      if (ledger.count == 0) continue;
+      if constexpr (Evaluator::kGeneral) {
+        return false;
+      } else {
+        const RouteHeader& header = state_.routes[first_route_ + edit.route];
+        if (ledger.count == kMaxEdits || !goes_with(ledger, edit) ||
+            header.length + ledger.growth + edit.growth() > header.room) {
+          return false;
+        }
+        const Cost extra = Evaluator::joint_cost(state_, header, ledger.load, edit.change.load);
+        if (extra == kImpossible) return false;
+        margin -= extra;
+      }
+    }
+    return margin >= 0;
+  }
+
+  template <class Evaluator, class Crew>
   WAYPOST_SHARED void claim(int proposal, int pass) const {
-    const std::uint32_t offer = bid(proposal);
-    if (offer == kNoBid) return;
-    bool sold = false;
-    if (pass > 0) {
-      for_each_claim(proposal, [&](std::uint64_t* held) { sold |= *held == stamp(kClaimPasses); });
+    if (bids_[proposal] == kNoBid) return;
+    const Patch& patch = patch_of(proposal);
+    if (pass > 0 && !still_holds<Evaluator>(patch)) {
+      bids_[proposal] = kNoBid;
+      return;
     }
-    if (sold) {
-      bid(proposal) = kNoBid;
-    } else {
-      for_each_claim(proposal,
-                     [&](std::uint64_t* held) { Crew::lower(held, stamp(pass) | offer); });
-    }
+    const std::uint64_t offer = claim_of(proposal, pass);
+    for_each_claim(patch, [&](std::uint64_t* held) { Crew::lower(held, offer); });
+    individual_.last_claim = turn(pass);
   }
 
   template <class Crew>
   WAYPOST_SHARED void settle(int proposal, int pass) const {
-    const std::uint32_t offer = bid(proposal);
-    if (offer == kNoBid) return;
+    if (bids_[proposal] == kNoBid) return;
+    const std::uint64_t offer = claim_of(proposal, pass);
     bool holds = true;
-    for_each_claim(proposal, [&](std::uint64_t* held) { holds &= *held == (stamp(pass) | offer); });
+    for_each_claim(patch_of(proposal), [&](const std::uint64_t* held) { holds &= *held == offer; });
     if (!holds) return;
-    for_each_claim(proposal, [&](std::uint64_t* held) { Crew::lower(held, stamp(kClaimPasses)); });
-    bid(proposal) = kNoBid;
-    state_.winners[first_patch_ + Crew::add(&individual_.winners, 1)] = proposal;
+    bids_[proposal] = kNoBid;
+    book<Crew>(proposal);
   }
 
-  template <class VisitType, class Crew, class Team>
-  WAYPOST_SHARED void apply(const Team& team, int proposal) const {
-    const Patch& patch = state_.patches[first_patch_ + proposal];
-    const VisitType* visits = static_cast<const VisitType*>(state_.patch_visits) +
-                              (first_patch_ + proposal) * state_.capacity;
-    Whereabouts* whereabouts = state_.whereabouts + first_task_;
-    for (int index = 0; index < patch.routes; ++index) {
-      const int route = patch.claimed[index];
-      const Patch::NewRoute fresh = patch.new_routes[index];
-      RouteHeader& header = state_.routes[first_route_ + route];
-      VisitType* target = static_cast<VisitType*>(state_.visits) + header.offset;
-      team.for_each(fresh.length + 1, [&](int at) {
-        const VisitType visit = visits[fresh.first + at];
-        target[at] = visit;
-        if (at < fresh.length) {
-          whereabouts[visit.node()] = {route, at};
-        } else {
-          header.length = fresh.length;
-          header.totals = fresh.totals;
-        }
-      });
+  template <class Crew>
+  WAYPOST_SHARED void book(int proposal) const {
+    const Patch& patch = patch_of(proposal);
+    for (int index = 0; index < patch.edits; ++index) {
+      const Edit& edit = patch.edit[index];
+      Ledger& ledger = state_.ledgers[first_route_ + edit.route];
+      int place = ledger.count++;
+      if (place == 0) state_.edited[first_route_ + Crew::add(&individual_.edited, 1)] = edit.route;
+      for (; place > 0 && booked(ledger, place - 1).from > edit.from; --place) {
+        ledger.edits[place] = ledger.edits[place - 1];
+      }
+      ledger.edits[place] = proposal * kMaxSlots + index;
+      ledger.growth += std::max(edit.growth(), 0);
+      ledger.load += edit.change.load;
     }
-    team.for_each(patch.taken + patch.dropped, [&](int index) {
+    for (int index = 0; index < patch.taken + patch.dropped; ++index) {
       const bool taken = index < patch.taken;
-      const int job =
-          taken ? patch.claimed[patch.routes + index] : patch.dropped_jobs[index - patch.taken];
+      const int job = taken ? patch.taken_jobs[index] : patch.dropped_jobs[index - patch.taken];
       const int partner = state_.problem.nodes[job].partner;
       state_.absences[first_task_ + job] += taken ? round_ : -round_;
       Crew::add(&individual_.unassigned, (taken ? -1 : 1) * (partner < 0 ? 1 : 2));
-      if (taken) return;
-      whereabouts[job] = {};
-      if (partner >= 0) whereabouts[partner] = {};
+      // Any route marks a job as placed, until `rewrite` gives the right one.
+      state_.whereabouts[first_task_ + job] = {taken ? 0 : kUnassigned};
+      if (!taken && partner >= 0) state_.whereabouts[first_task_ + partner] = {};
+    }
+  }
+
+  /// Applies a route's booked edits, the last first.
+  template <class Evaluator, class Team>
+  WAYPOST_SHARED void rewrite(const Team& team, int route) const {
+    using VisitType = typename Evaluator::Space::VisitType;
+    Ledger& ledger = state_.ledgers[first_route_ + route];
+    RouteHeader header = state_.routes[first_route_ + route];
+    VisitType* visits = static_cast<VisitType*>(state_.visits) + header.offset;
+    int changed = 0;
+    for (int index = ledger.count - 1; index >= 0; --index) {
+      const Edit& edit = booked(ledger, index);
+      const VisitType* fresh =
+          static_cast<const VisitType*>(state_.patch_visits) + edit.first +
+          (first_patch_ + ledger.edits[index] / kMaxSlots) * state_.patch_capacity;
+      const int growth = edit.growth();
+      changed = edit.from;
+      if (growth != 0) team.shift(visits + edit.to + 1, header.length - edit.to, growth);
+      team.for_each(edit.count, [&](int at) { visits[changed + at] = fresh[at]; });
+      header.length += growth;
+      header.totals = header.totals + edit.change;
+    }
+    team.for_each(header.length - changed, [&](int at) {
+      state_.whereabouts[first_task_ + visits[changed + at].node()] = {route, changed + at};
+    });
+    if constexpr (!Evaluator::kGeneral) Evaluator::mark(team, state_, header, changed);
+    team.once([&] {
+      state_.routes[first_route_ + route] = header;
+      ledger.count = ledger.growth = ledger.load = 0;
     });
   }
 

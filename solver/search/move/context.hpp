@@ -51,6 +51,8 @@ struct Move {
     return static_cast<const VisitType*>(state.visits) + slot(index).offset;
   }
 
+  WAYPOST_SHARED bool folds() const { return !Evaluator::kGeneral && state.folds; }
+
   WAYPOST_SHARED bool has_shipments() const {
     return Evaluator::kGeneral && state.problem.has_shipments;
   }

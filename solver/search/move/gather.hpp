@@ -84,13 +84,15 @@ WAYPOST_SHARED void read_headers(M& move, int first) {
     slot.type = header.type;
     slot.totals = header.totals;
     slot.cut = {};
+    slot.folded = 0;
+    slot.hidden = {};
     slot.opening = Opening::of(move.state, header.type);
     move.evaluator.prepare(slot);
   });
 }
 
-/// Fills the slots: routes in use, the nearest to the seed first, then unused vehicles. The first
-/// `wanted` may fill the workspace; the others only the scan length. Returns how many are in use.
+/// Fills the slots with routes in use, the nearest to the seed first. Returns how many of them the
+/// move should keep even if they are long: `wanted`, or more.
 template <class M>
 WAYPOST_SHARED int gather_routes(M& move, int wanted) {
   const MoveSettings& settings = move.state.settings;
@@ -118,11 +120,72 @@ WAYPOST_SHARED int gather_routes(M& move, int wanted) {
     if (far) wanted += 2;
   }
   read_headers(move, 0);
+  return wanted;
+}
 
+/// Hides what is far from the seed and from the cuts on long routes.
+template <class M>
+WAYPOST_SHARED void hide_far_visits(M& move) {
+  using Team = typename M::Team;
+  const MoveSettings& settings = move.state.settings;
+  const int slots = move.evaluator.space.slot_count;
+  const int margin = settings.shown_margin;
+  const auto least_shown = [&](const auto& slot) {
+    Hidden hidden = Hidden::most_of(slot.old_length);
+    const Cut cut = slot.cut;
+    hidden.chunks &= ~hidden.covering(slot.anchor - margin, slot.anchor + margin);
+    if (cut.to > 0) {
+      hidden.chunks &= ~hidden.covering(cut.from - margin, cut.keep_from + margin - 1) &
+                       ~hidden.covering(cut.keep_to - margin, cut.to + margin - 1);
+    }
+    return hidden;
+  };
+  const std::uint32_t long_ones = Team{}.ballot(slots, [&](int index) {
+    auto& slot = move.slot(index);
+    if (slot.old_length > settings.fold_length) slot.hidden = least_shown(slot);
+    return slot.hidden.chunks != 0;
+  });
+  if (long_ones == 0) return;
+
+  const int* near = neighbours_of_seed(move);
+  const int count = std::min(settings.shown_neighbours, move.state.tables.neighbour_count);
+  Team{}.for_each(count, [&](int rank) {
+    const Whereabouts found = move.whereabouts[near[rank]];
+    int index = 0;
+    while (index < slots && move.slot(index).route != found.route) ++index;
+    if ((long_ones >> index & 1) == 0) return;
+    Hidden& hidden = move.slot(index).hidden;
+    const Hidden grid{0, hidden.size_bits};
+    Team::clear_bits(&hidden.chunks,
+                     grid.covering(found.position - margin, found.position + margin));
+  });
+  // Neighbours may be scattered all along a route.
+  Team{}.for_each(slots, [&](int index) {
+    auto& slot = move.slot(index);
+    const int shown = slot.old_length - slot.hidden.count();
+    if ((long_ones >> index & 1) != 0 && 3 * shown > 2 * move.state.capacity - kWorkspaceReserve) {
+      slot.hidden = least_shown(slot);
+    }
+  });
+}
+
+/// Keeps the first routes: `wanted` may fill the workspace, the others only the scan length. Then
+/// adds unused vehicles. Returns how many routes it kept.
+template <class M>
+WAYPOST_SHARED int fit_routes(M& move, int wanted) {
+  const MoveSettings& settings = move.state.settings;
+  int& count = move.evaluator.space.slot_count;
+  if (move.folds()) hide_far_visits(move);
   int used = 0;
-  for (int size = 0; used < count; ++used) {
-    size += move.slot(used).old_length + 2;
-    if (size > move.state.capacity - kWorkspaceReserve) break;
+  for (int size = 0, folds = 0; used < count; ++used) {
+    auto& slot = move.slot(used);
+    size += slot.old_length + 2;
+    if (move.folds() && slot.hidden.chunks != 0) {
+      typename M::Team{}.once([&] { slot.first_fold = folds; });
+      size -= slot.hidden.count();
+      folds += slot.hidden.stretches();
+    }
+    if (size > move.state.capacity - kWorkspaceReserve || folds > kMaxFolds) break;
     if (used >= wanted && size > settings.scan_length) break;
   }
   count = used;

@@ -1,6 +1,7 @@
 // One speculative move, from its seed to the patch that it offers.
 #pragma once
 
+#include "solver/search/move/patch.hpp"
 #include "solver/search/move/recreate.hpp"
 #include "solver/search/move/ruin.hpp"
 
@@ -30,42 +31,6 @@ WAYPOST_SHARED std::uint32_t rank_of(const M& move) {
   return 0x7fff - (margin >> 16);
 }
 
-template <class M>
-WAYPOST_SHARED void write_patch(const M& move, std::size_t id) {
-  using VisitType = typename M::VisitType;
-  const typename M::Team team;
-  const auto& space = move.evaluator.space;
-  Patch& patch = move.state.patches[id];
-  VisitType* visits = static_cast<VisitType*>(move.state.patch_visits) + id * move.state.capacity;
-
-  const int routes = team.select(
-      space.slot_count, [&](int index) { return (move.changed >> index & 1) != 0; },
-      [&](int index, int rank) {
-        const auto& slot = move.slot(index);
-        patch.claimed[rank] = slot.route;
-        patch.new_routes[rank] = {slot.start + 1, slot.length(), slot.totals};
-      });
-  for (std::uint32_t left = move.changed; left != 0; left &= left - 1) {
-    const int first = move.slot(lowest_bit(left)).start + 1;
-    team.for_each(move.slot(lowest_bit(left)).length() + 1, [&](int at) {
-      const VisitType visit = space.visits[first + at];
-      visits[first + at] = {VisitType::tag_of(visit.node()), visit.leg};
-    });
-  }
-  const int* cut = space.removed + move.taken;
-  const int taken = team.select(
-      move.taken, [&](int index) { return space.removed[index] >= 0; },
-      [&](int index, int rank) { patch.claimed[routes + rank] = space.removed[index]; });
-  const int dropped = team.select(
-      move.taken > 0 ? move.removed - move.taken : 0, [&](int index) { return cut[index] < 0; },
-      [&](int index, int rank) { patch.dropped_jobs[rank] = ~cut[index]; });
-  team.once([&] {
-    patch.routes = routes;
-    patch.taken = taken;
-    patch.dropped = dropped;
-  });
-}
-
 /// Makes one move on an individual, which it only reads, in the workspace `memory`. It leaves a
 /// bid, and a patch if the move is accepted.
 template <class Team, class Evaluator>
@@ -79,10 +44,10 @@ WAYPOST_SHARED void propose(const SearchState& state, int individual, int propos
 
   const std::uint32_t rank = ruin(move) && recreate(move) ? rank_of(move) : kNoBid;
   const std::size_t id = static_cast<std::size_t>(individual) * state.proposals + proposal;
-  if (rank != kNoBid) write_patch(move, id);
+  const bool offered = rank != kNoBid && write_patch(move, id);
   Team{}.once([&] {
     state.bids[individual * bid_stride(state.proposals) + proposal] =
-        rank == kNoBid ? kNoBid : rank * kMaxProposals + proposal;
+        offered ? rank * kMaxProposals + proposal : kNoBid;
   });
 }
 

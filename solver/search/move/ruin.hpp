@@ -69,7 +69,9 @@ template <class M>
 WAYPOST_SHARED void append(M& move, int index, const Piece& piece) {
   using VisitType = typename M::VisitType;
   auto& space = move.evaluator.space;
-  const Cut cut = move.slot(piece.source).cut;
+  const auto& source = move.slot(piece.source);
+  const Cut cut = source.cut;
+  const Hidden hidden = move.folds() ? source.hidden : Hidden{};
   const VisitType* visits = move.old_visits(piece.source);
   const bool legs_hold =
       !piece.reversed && !move.has_shipments() &&
@@ -81,7 +83,7 @@ WAYPOST_SHARED void append(M& move, int index, const Piece& piece) {
   space.size += typename M::Team{}.select(
       piece.to - piece.from,
       [&](int at) {
-        if (cut.removes(position(at))) return false;
+        if (cut.removes(position(at)) || hidden.has(position(at))) return false;
         const int partner = move.partner(visits[position(at)].node());
         return partner < 0 || !cut.removes(move.whereabouts[partner].position);
       },
@@ -90,6 +92,15 @@ WAYPOST_SHARED void append(M& move, int index, const Piece& piece) {
         const bool stale = !legs_hold || at == 0 || old == cut.keep_from || old == cut.to;
         VisitType visit = visits[old];
         visit.tag |= index | (stale ? VisitType::kStale : 0);
+        if constexpr (!M::Evaluator::kGeneral) {
+          if (const int before = old + (piece.reversed ? 1 : -1); hidden.has(before)) {
+            const Hidden::Stretch stretch = hidden.stretch_with(before);
+            visit = {VisitType::tag_of(visit.node(), index | VisitType::kClosed),
+                     source.first_fold + stretch.number};
+            space.folds[visit.leg] = Fold::between(move.state, source.offset + stretch.before,
+                                                   source.offset + stretch.after, piece.reversed);
+          }
+        }
         target[rank] = visit;
       });
 }
@@ -125,8 +136,9 @@ WAYPOST_SHARED void load_routes(M& move, const Splice& splice) {
     auto& slot = move.slot(index);
     const int start = space.size++;
     const bool changed = (move.changed >> index & 1) != 0;
-    if (changed) {
-      for (int part = 0; part < (splice.kind == Splice::none ? 1 : 3); ++part) {
+    if (changed || (move.folds() && slot.hidden.chunks != 0)) {
+      const bool spliced = splice.kind != Splice::none && (index == 0 || index == splice.other);
+      for (int part = 0; part < (spliced ? 3 : 1); ++part) {
         append(move, index, piece_of(move, splice, index, part));
       }
     } else {
@@ -146,11 +158,17 @@ WAYPOST_SHARED void load_routes(M& move, const Splice& splice) {
     });
   }
   team.for_each(space.slot_count, [&](int index) {
-    const auto& slot = move.slot(index);
+    auto& slot = move.slot(index);
     const VehicleType& type = move.state.problem.types[slot.type];
-    space.visits[slot.start] = {VisitType::tag_of(type.start, index | VisitType::kStart), {}};
-    if ((move.changed >> index & 1) == 0) return;
-    const std::uint32_t stale = slot.length() > 0 ? VisitType::kStale : 0;
+    space.visits[slot.start] = {VisitType::tag_of(type.start, index | VisitType::kClosed), {}};
+    if (move.folds()) slot.folded = slot.hidden.count();
+    if ((move.changed >> index & 1) == 0) {
+      if (slot.folded == 0) return;
+      space.visits[slot.end] = move.old_visits(index)[slot.old_length];
+      space.visits[slot.end].tag |= index;
+      return;
+    }
+    const std::uint32_t stale = slot.shown() > 0 ? VisitType::kStale : 0;
     space.visits[slot.end] = {VisitType::tag_of(type.end, index | stale), {}};
   });
 }
@@ -161,18 +179,21 @@ template <class M>
 WAYPOST_SHARED bool mend(M& move, int index) {
   using VisitType = typename M::VisitType;
   auto& slot = move.slot(index);
-  if (slot.length() > slot.room) return false;
   VisitType* visits = move.evaluator.space.visits + slot.start + 1;
   const int type = slot.type;
-  const int missing_roads = typename M::Team{}.sum(slot.length() + 1, [&](int at) {
+  const int missing_roads = typename M::Team{}.sum(slot.shown() + 1, [&](int at) {
     if ((visits[at].tag & VisitType::kStale) == 0) return 0;
     visits[at].leg = M::Evaluator::leg(move.state, type, visits[at - 1].node(), visits[at].node());
     return M::Evaluator::drivable(visits[at].leg) ? 0 : 1;
   });
   if (missing_roads > 0) return false;
   const Cost before = move.evaluator.price(slot);
-  const RouteTotals totals = M::Evaluator::totals(move.state, type, visits, slot.length());
+  const RouteTotals totals = M::Evaluator::totals(move.state, type, visits, slot.shown());
   typename M::Team{}.once([&] { slot.totals = totals; });
+  if constexpr (!M::Evaluator::kGeneral) {
+    if (move.folds() && !move.evaluator.add_folds(slot)) return false;
+  }
+  if (slot.length() > slot.room) return false;
   move.delta += move.evaluator.price(slot) - before +
                 slot.opening.for_more(slot.old_length, slot.length() - slot.old_length);
   return move.evaluator.totals_fit(slot);
@@ -181,19 +202,28 @@ WAYPOST_SHARED bool mend(M& move, int index) {
 /// Whether the vehicle of a spliced route may serve what it was handed, and has both ends of each
 /// shipment.
 template <class M>
-WAYPOST_SHARED bool splice_holds(const M& move, int index) {
+WAYPOST_SHARED bool splice_holds(const M& move, const Splice& splice, int index) {
   const ProblemView& problem = move.state.problem;
   if (!problem.has_skills && !move.has_shipments()) return true;
   const auto& slot = move.slot(index);
   const auto task = [&](int at) { return move.evaluator.space.node(slot.start + 1 + at); };
   const typename M::Team team;
-  const int unpaired = team.sum(slot.length(), [&](int at) {
+  const int unpaired = team.sum(slot.shown(), [&](int at) {
     const bool from_slot_0 = move.whereabouts[task(at)].route == move.slot(0).route;
     if (move.partner(task(at)) < 0 || from_slot_0 != (index == 0)) return 0;
     return move.is_delivery(task(at)) ? -1 : 1;
   });
   const auto barred = [&](int at) { return !may_serve(problem, slot.type, task(at)); };
-  return unpaired == 0 && team.first(slot.length(), barred) < 0;
+  if (unpaired != 0 || team.first(slot.shown(), barred) >= 0) return false;
+  for (int part = 0; part < 2 && slot.folded > 0; ++part) {
+    const Piece piece = piece_of(move, splice, index, part);
+    const auto hidden_and_barred = [&](int at) {
+      return move.slot(piece.source).hidden.has(piece.from + at) &&
+             !may_serve(problem, slot.type, move.old_visits(piece.source)[piece.from + at].node());
+    };
+    if (team.first(piece.to - piece.from, hidden_and_barred) >= 0) return false;
+  }
+  return true;
 }
 
 /// Reverses the stretch that makes the seed and a near visit of the same route adjacent.
@@ -202,6 +232,8 @@ WAYPOST_SHARED Splice draw_flip(M& move) {
   const int rank = move.random.below(std::min(move.state.tables.neighbour_count, 10));
   const Whereabouts near = move.whereabouts[neighbours_of_seed(move)[rank]];
   if (near.route != move.slot(0).route) return {};
+  const Hidden hidden = move.slot(0).hidden;
+  if (hidden.has(near.position - 1) || hidden.has(near.position + 1)) return {};
   const int side = move.random.below(2);
   const int anchor = move.slot(0).anchor;
   return {Splice::flip, 0, std::min(anchor, near.position) + side,
@@ -222,9 +254,8 @@ WAYPOST_SHARED bool ruin(M& move) {
 
   int strings = 1 + move.random.below(settings.strings_times_256) / 256;
   if (tails) strings = std::max(strings, 2);
-  const int used = gather_routes(move, std::max(strings, 2));
-  const int slots = move.evaluator.space.slot_count;
-  strings = building ? 0 : std::min(strings, used);
+  const int wanted = gather_routes(move, std::max(strings, 2));
+  strings = building ? 0 : std::min(strings, move.evaluator.space.slot_count);
   const bool cleared = clear && strings > 0 && move.slot(0).old_length <= kMaxCut / 2;
   const int longest =
       std::min(settings.longest_string, kMaxCut / (cleared ? 2 : 1) / std::max(strings, 1));
@@ -237,6 +268,9 @@ WAYPOST_SHARED bool ruin(M& move) {
                                      : draw_cut(draws.branch(index), length, slot.anchor, longest,
                                                 !tails || index > 1);
   });
+  const int used = fit_routes(move, wanted);
+  const int slots = move.evaluator.space.slot_count;
+  strings = std::min(strings, used);
   for (int index = 0; index < strings; ++index) list_removed(move, index);
   move.changed = (1U << strings) - 1;
 
@@ -258,7 +292,7 @@ WAYPOST_SHARED bool ruin(M& move) {
   for (std::uint32_t left = move.changed; left != 0; left &= left - 1) {
     const int index = lowest_bit(left);
     const bool spliced = splice.other > 0 && (index == 0 || index == splice.other);
-    if (!mend(move, index) || (spliced && !splice_holds(move, index))) return false;
+    if (!mend(move, index) || (spliced && !splice_holds(move, splice, index))) return false;
   }
   return move.evaluator.summarise(move.changed);
 }

@@ -1,6 +1,7 @@
 // What a round reads and writes: the population in flat arrays, and the patches proposed for it.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
@@ -15,6 +16,9 @@ inline constexpr int kMaxTaken = 8;       ///< Unassigned jobs that one move tri
 inline constexpr int kMaxCut = 64;        ///< Jobs that one move takes off their routes.
 inline constexpr int kMaxRemoved = kMaxCut + kMaxTaken;
 inline constexpr int kMaxProposals = 1 << 16;  ///< For one individual in one round.
+inline constexpr int kMaxEdits = 9;            ///< Of one route in one round.
+inline constexpr int kMaxPasses = 16;          ///< Of a commit.
+inline constexpr int kMaxRounds = 1 << 27;     ///< Claims count them, and their passes, in 32 bits.
 
 /// Positions that a workspace keeps free for unused vehicles and newly placed tasks.
 inline constexpr int kWorkspaceReserve = 2 * kMaxEmptySlots + 2 * kMaxTaken;
@@ -22,8 +26,8 @@ inline constexpr int kWorkspaceReserve = 2 * kMaxEmptySlots + 2 * kMaxTaken;
 /// A node on a route, and the leg that leads to it.
 template <class LegType>
 struct alignas(8) Visit {
-  static constexpr std::uint32_t kStart = kMaxSlots;  ///< No gap lies before this visit.
-  static constexpr std::uint32_t kStale = 32;         ///< The leg has yet to be looked up.
+  static constexpr std::uint32_t kClosed = kMaxSlots;  ///< No gap lies before this visit.
+  static constexpr std::uint32_t kStale = 32;          ///< The leg has yet to be looked up.
 
   std::uint32_t tag;  ///< The node; in a workspace, its slot and the two flags too.
   LegType leg;
@@ -33,6 +37,8 @@ struct alignas(8) Visit {
   }
   WAYPOST_SHARED int node() const { return static_cast<int>(tag >> 6); }
   WAYPOST_SHARED int slot() const { return static_cast<int>(tag & (kMaxSlots - 1)); }
+  /// True of a start, and of a visit that stands for a Fold.
+  WAYPOST_SHARED bool closed() const { return (tag & kClosed) != 0; }
   /// The slot that owns the gap before this visit, or a number past all slots.
   WAYPOST_SHARED int gap_owner() const { return static_cast<int>(tag & (kStale - 1)); }
 };
@@ -41,6 +47,27 @@ struct RouteTotals {
   Cost cost = 0;              ///< Of the legs alone.
   std::int32_t load = 0;      ///< In the fast tiers.
   std::uint32_t driving = 0;  ///< In the general tier. It wraps: only differences are used.
+
+  WAYPOST_SHARED RouteTotals operator+(const RouteTotals& other) const {
+    return {cost + other.cost, load + other.load, driving + other.driving};
+  }
+  WAYPOST_SHARED RouteTotals operator-(const RouteTotals& other) const {
+    return {cost - other.cost, load - other.load, driving - other.driving};
+  }
+};
+
+/// A fast tier's sums along a route, up to the departure from one visit.
+struct Mark {
+  Cost legs = 0;
+  std::int32_t load = 0;
+  std::int32_t busy = 0;  ///< Time spent driving and working. This and the rest need windows.
+  std::int32_t earliest = 0;
+  std::int32_t latest = 0;  ///< That keeps the rest of the route. It does not add up.
+
+  WAYPOST_SHARED Mark operator+(const Mark& next) const {
+    return {legs + next.legs, load + next.load, busy + next.busy,
+            std::max(earliest + next.busy, next.earliest)};
+  }
 };
 
 /// A route is `length` visits to tasks and one to its end terminal.
@@ -72,27 +99,67 @@ enum class Mode : int {
 struct alignas(64) IndividualState {
   int first_route = 0;  ///< Into SearchState::routes.
   int routes = 0;
-  int first_spare = 0;  ///< Routes from here on were laid out empty.
-  int unassigned = 0;   ///< Tasks, but for the parked ones.
-  int round = 0;        ///< Counted from the start of the generation.
-  int winners = 0;      ///< Of the round that is being committed.
+  int first_spare = 0;           ///< Routes from here on were laid out empty.
+  int unassigned = 0;            ///< Tasks, but for the parked ones.
+  int round = 0;                 ///< Counted from the start of the generation.
+  int edited = 0;                ///< Routes, in the round that is being committed.
+  std::uint32_t last_claim = 0;  ///< The latest turn of a commit in which a patch made one.
   Mode mode = Mode::anneal;
 };
 
-/// An accepted move: new contents for some routes.
-struct Patch {
-  struct NewRoute {
-    int first;  ///< Among the patch's visits.
-    int length;
-    RouteTotals totals;
-  };
+/// What an edit does to its route's times. Waits are counted on the old route, from its start.
+struct EditTiming {
+  std::int32_t leeway = 0;  ///< How much later than now the vehicle may come to the edit.
+  std::int32_t push = 0;    ///< How much later than now it leaves the edit.
+  std::int32_t waited_before = 0;
+  std::int32_t waited_after = 0;
+};
 
-  int routes;
-  int taken;                           ///< Jobs that were unassigned and are now placed.
-  int dropped;                         ///< Jobs that are now unassigned.
-  int claimed[kMaxSlots + kMaxTaken];  ///< The routes, then the taken jobs.
-  NewRoute new_routes[kMaxSlots];
+/// A bound on the delay that edits cause, as it is carried along their route.
+class Lag {
+ public:
+  /// False if the edit cannot bear it.
+  WAYPOST_SHARED bool pass(const EditTiming& edit) {
+    const std::int32_t delay = std::max(with_waits_ - edit.waited_before, 0);
+    if (delay > edit.leeway) return false;
+    with_waits_ = std::max(delay + edit.push, 0) + edit.waited_after;
+    return true;
+  }
+
+ private:
+  std::int32_t with_waits_ = 0;
+};
+
+/// New visits for positions `from` to `to` of a route. The last keeps its node.
+struct Edit {
+  int route;
+  int from;
+  int to;
+  int first;  ///< Among the patch's visits.
+  int count;
+  RouteTotals change;
+  EditTiming timing;
+
+  WAYPOST_SHARED int growth() const { return count - (to + 1 - from); }
+};
+
+/// An accepted move.
+struct Patch {
+  int edits;    ///< At most one for each route.
+  int taken;    ///< Jobs that were unassigned and are now placed.
+  int dropped;  ///< Jobs that are now unassigned.
+  Cost margin;  ///< How much more it could cost and still be accepted.
+  Edit edit[kMaxSlots];
+  int taken_jobs[kMaxTaken];
   int dropped_jobs[kMaxCut];
+};
+
+/// The edits that are booked for one route in the round that is being committed.
+struct alignas(16) Ledger {
+  int count = 0;
+  int growth = 0;  ///< Of those that lengthen it.
+  std::int32_t load = 0;
+  int edits[kMaxEdits] = {};  ///< Along the route. Each is `proposal * kMaxSlots + index`.
 };
 
 inline constexpr std::uint32_t kNoBid = ~0U;
@@ -121,7 +188,11 @@ struct MoveSettings {
   int far_percent = 0;      ///< That look at a route from anywhere.
   int wild_percent = 0;     ///< That overlook a third of the gaps, not one in a hundred.
   int empty_slots = 1;
-  bool reversible = false;  ///< A stretch of a route is likely to be as good backwards.
+  int fold_length = 0;       ///< Routes longer than this are folded, where the state allows it.
+  int shown_neighbours = 0;  ///< Of the seed, whose visits a folded route shows.
+  int shown_margin = 1;      ///< Visits that it shows on either side of those.
+  int passes = 3;            ///< Of a commit.
+  bool reversible = false;   ///< A stretch of a route is likely to be as good backwards.
 };
 
 /// Trivially copyable. Its pointers are all on the host or all on the device.
@@ -130,11 +201,14 @@ struct SearchState {
   TablesView tables;
   MoveSettings settings;
   int proposals = 1;  ///< For each individual in each round.
-  int capacity = 0;   ///< Visits in a workspace, and in a patch.
+  int capacity = 0;   ///< Visits in a workspace.
+  int patch_capacity = 0;
+  bool folds = false;  ///< Moves may fold routes.
 
   IndividualState* individuals = nullptr;
   RouteHeader* routes = nullptr;
-  void* visits = nullptr;              ///< Of the tier's own Visit type, as are `patch_visits`.
+  void* visits = nullptr;  ///< Of the tier's own Visit type, as are `patch_visits`.
+  Mark* marks = nullptr;   ///< Parallel to `visits`. Null unless folds or joint edits need them.
   Whereabouts* whereabouts = nullptr;  ///< By individual, then task.
   /// By individual, then task: the rounds that it has spent unassigned, less the current round's
   /// number while it still is.
@@ -145,8 +219,9 @@ struct SearchState {
   std::uint32_t* bids = nullptr;  ///< The lowest wins a conflict. See bid_stride.
   Patch* patches = nullptr;
   void* patch_visits = nullptr;
-  int* winners = nullptr;
 
+  Ledger* ledgers = nullptr;  ///< Parallel to `routes`. All zero at first.
+  int* edited = nullptr;      ///< As large as `routes`: for each individual, a list of them.
   std::uint64_t* route_claims = nullptr;  ///< Parallel to `routes`. All bits set at first.
   std::uint64_t* task_claims = nullptr;   ///< Parallel to `whereabouts`. Likewise.
 };

@@ -56,6 +56,14 @@ WAYPOST_SHARED int highest_bit(std::uint32_t mask) {
 #endif
 }
 
+WAYPOST_SHARED int count_bits(std::uint32_t mask) {
+#ifdef __CUDA_ARCH__
+  return __popc(mask);
+#else
+  return std::popcount(mask);
+#endif
+}
+
 /// Makes an offer whose cost is at least `bound`, and which wins a tie if its position is higher.
 template <class Offer>
 WAYPOST_SHARED void offer_out_of_turn(int range, int position, Cost bound, const Offer& offer,
@@ -139,7 +147,17 @@ struct ThreadTeam {
     return found;
   }
 
-  /// Moves `count` items up by `distance`.
+  /// Members may call this on the same mask, inside one operation.
+  static void clear_bits(std::uint32_t* mask, std::uint32_t bits) { *mask &= ~bits; }
+
+  /// `emit(index, sum)` for each index below `count`, where the sum is of `total` and the values
+  /// up to that index.
+  template <class T, class Value, class Emit>
+  void scan(int count, T total, const Value& value, const Emit& emit) const {
+    for (int index = 0; index < count; ++index) emit(index, total = total + value(index));
+  }
+
+  /// Moves `count` items up by `distance`, or down if it is negative.
   template <class T>
   void shift(T* items, int count, int distance) const {
     std::memmove(items + distance, items, count * sizeof(T));
@@ -162,7 +180,7 @@ struct ThreadTeam {
   /// The cheapest gap under `limit` in the ranges whose bit is set in `mask`; on a tie, the highest
   /// position. A range with a higher number lies at lower positions, and `range_at(position)`
   /// names the range of a gap, or one that is not in the mask. `offer(range, position, best)`
-  /// overwrites `best` if it has something strictly cheaper.
+  /// overwrites `best` if it has something strictly cheaper; for a closed visit it has nothing.
   template <class RangeOf, class RangeAt, class Offer>
   Gap cheapest(std::uint32_t mask, Cost limit, const RangeOf& range_of, const RangeAt& /*range_at*/,
                const Offer& offer) const {

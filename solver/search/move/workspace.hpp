@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "solver/search/move/fold.hpp"
 #include "solver/search/move/opening.hpp"
 
 namespace waypost::search {
@@ -31,13 +32,17 @@ struct Slot {
   int type;
   int start;  ///< The workspace positions of its two terminals.
   int end;
+  int folded;      ///< Visits that its folds hide.
+  int first_fold;  ///< The number of the first stretch in `hidden`.
+  Hidden hidden;   ///< On its old route.
   Cut cut;
   RouteTotals totals;
   Opening opening;
   Cost entry;  ///< What the job in hand costs on this route, wherever it goes.
   RuleData rules;
 
-  WAYPOST_SHARED int length() const { return end - start - 1; }
+  WAYPOST_SHARED int shown() const { return end - start - 1; }
+  WAYPOST_SHARED int length() const { return shown() + folded; }
 };
 
 /// Hands out consecutive arrays of a block of memory. With no block it only measures.
@@ -75,15 +80,17 @@ struct Workspace {
   std::uint32_t* keys;
   std::uint8_t* order;  ///< Into `removed`.
   VisitType* visits;
+  Fold* folds;
   int slot_count = 0;
   int size = 0;  ///< Of `visits`.
 
-  WAYPOST_SHARED Workspace(Carver& memory, int capacity)
+  WAYPOST_SHARED Workspace(Carver& memory, int capacity, bool folding = false)
       : slots(memory.take<SlotType>(kMaxSlots)),
         removed(memory.take<int>(kMaxRemoved)),
         keys(memory.take<std::uint32_t>(kMaxRemoved)),
         order(memory.take<std::uint8_t>(kMaxRemoved)),
-        visits(memory.take<VisitType>(capacity)) {}
+        visits(memory.take<VisitType>(capacity)),
+        folds(memory.take<Fold>(folding ? kMaxFolds : 0)) {}
 
   WAYPOST_SHARED int node(int position) const { return visits[position].node(); }
 
