@@ -36,8 +36,7 @@ class DeviceCopies {
       move_over(profile.durations, profile.distances, profile.costs);
     }
     view.profiles = profiles;
-    move_over(view.nodes, view.priorities, view.demands, view.work, view.windows, view.may_serve,
-              view.types, view.capacities, view.breaks, view.profiles);
+    with_arrays(view, [&](auto&... arrays) { move_over(arrays..., view.profiles); });
     return view;
   }
 

@@ -1,6 +1,7 @@
 // Every rule at once, applied to a whole route from its start.
 #pragma once
 
+#include "solver/rules/dispatch.hpp"
 #include "solver/rules/load.hpp"
 #include "solver/rules/skills.hpp"
 #include "solver/rules/time.hpp"
@@ -9,7 +10,8 @@
 namespace waypost {
 
 // In this file a route is `length` tasks, `task_at(0)` first, without its terminals. Each
-// shipment on it has both ends there, pickup first.
+// shipment on it has both ends there, pickup first. In `replay` alone, reloads may stand among
+// them.
 
 template <class TaskAt>
 WAYPOST_SHARED bool loads_fit(const ProblemView& view, const VehicleType& type, int length,
@@ -55,11 +57,10 @@ WAYPOST_SHARED Travel drive_route(const ProblemView& view, const VehicleType& ty
   return clock.ends_in_time(type) ? travel : Travel{kImpossible};
 }
 
-/// The route's sums with the fixed cost added, or a cost of kImpossible when it breaks any rule.
-/// An empty route is free.
+/// As `replay`, for a problem without `has_dispatch`.
 template <int MaxBreaks = kMaxBreaks, class TaskAt>
-WAYPOST_SHARED Travel replay(const ProblemView& view, int type_index, int length,
-                             const TaskAt& task_at) {
+WAYPOST_SHARED Travel replay_plain(const ProblemView& view, int type_index, int length,
+                                   const TaskAt& task_at) {
   if (length == 0) return {};
   const VehicleType& type = view.types[type_index];
   if (length > type.max_tasks || !loads_fit(view, type, length, task_at)) return {kImpossible};
@@ -70,6 +71,15 @@ WAYPOST_SHARED Travel replay(const ProblemView& view, int type_index, int length
   if (travel.cost == kImpossible || !within_limits(type, travel)) return {kImpossible};
   travel.cost += type.fixed;
   return travel;
+}
+
+/// The route's sums with the fixed cost added, or a cost of kImpossible when it breaks any rule.
+/// An empty route is free.
+template <int MaxBreaks = kMaxBreaks, class TaskAt>
+WAYPOST_SHARED Travel replay(const ProblemView& view, int type_index, int length,
+                             const TaskAt& task_at) {
+  if (!view.has_dispatch) return replay_plain<MaxBreaks>(view, type_index, length, task_at);
+  return replay_dispatch(view, type_index, route_of(view, type_index, length, task_at)).travel;
 }
 
 }  // namespace waypost

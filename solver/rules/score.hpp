@@ -8,12 +8,20 @@
 
 namespace waypost {
 
-/// What leaving a task unassigned loses. One point of priority outweighs any number of tasks.
+/// What leaving a task unassigned loses. One point of priority outweighs any number of tasks, and
+/// a locked task any priorities.
 WAYPOST_SHARED std::int64_t task_weight(const ProblemView& view, int task) {
+  if (view.has_dispatch) return view.dispatch_nodes[task].weight;
   return std::int64_t{view.priorities[task]} * (view.tasks + 1) + 1;
 }
 
-/// Lower is better, field by field. Scores of the parts of a plan add up.
+/// What serving a task takes off the plan's cost, which begins at ProblemView::all_prizes.
+WAYPOST_SHARED Cost prize_of(const ProblemView& view, int task) {
+  return view.has_prizes ? view.dispatch_nodes[task].prize : 0;
+}
+
+/// Lower is better, field by field. Scores of the parts of a plan add up, but for the cost of
+/// balance: see plan_score.hpp.
 struct Score {
   std::int64_t loss = 0;  ///< The weight of the unassigned tasks.
   int fleet = 0;          ///< The number of routes under the fleet-first objective, or else 0.

@@ -20,6 +20,14 @@ WAYPOST_SHARED Time first_open(const ProblemView& view, const WindowSet& set, Ti
   return later(time, window->open);
 }
 
+/// The close of the window that holds `time`.
+WAYPOST_SHARED Time close_after(const ProblemView& view, const WindowSet& set, Time time) {
+  if (set.count == 1) return set.hull.close;
+  const Window* window = &view.windows[set.first];
+  while (window->close < time) ++window;
+  return window->close;
+}
+
 /// The last moment up to `time` that lies in a window, or -kImpossible.
 WAYPOST_SHARED Time last_open(const ProblemView& view, const WindowSet& set, Time time) {
   if (time < set.hull.open) return -kImpossible;
@@ -65,6 +73,18 @@ struct Clock {
   /// set in `allowed` may be taken on the way. False when the node cannot be served.
   WAYPOST_SHARED bool advance(const ProblemView& view, const VehicleType& type, const Leg& leg,
                               int node, std::uint32_t allowed = ~0U) {
+    drive(view, type, leg, allowed);
+    return serve(view, type, leg, node);
+  }
+
+  /// Nothing goes on before `time`.
+  WAYPOST_SHARED void hold(const VehicleType& type, Time time) {
+    for (int taken = 0; taken <= breaks(type); ++taken) at[taken] = later(at[taken], time);
+  }
+
+  /// The first half of `advance`. It leaves arrivals.
+  WAYPOST_SHARED void drive(const ProblemView& view, const VehicleType& type, const Leg& leg,
+                            std::uint32_t allowed) {
     const Time drive = drive_time(type, leg);
     // A drive fills the waits between breaks, so it ends at the later of two times: after all
     // the driving and resting, and after the breaks alone.
@@ -81,6 +101,11 @@ struct Clock {
         at[next + 1] = earlier(at[next + 1], later(rested, busy));
       }
     }
+  }
+
+  /// The second half.
+  WAYPOST_SHARED bool serve(const ProblemView& view, const VehicleType& type, const Leg& leg,
+                            int node) {
     bool served = false;
     for (int taken = 0; taken <= breaks(type); ++taken) {
       const Time start = first_open(view, view.nodes[node].windows, at[taken]);

@@ -25,6 +25,17 @@ Window in_ticks(const TimeWindow& window) {
           window.close == kEndOfTime ? Window{}.close : window.close * kTicksPerSecond};
 }
 
+/// A soft window lasts until the most lateness that is allowed.
+TimeWindows widened_windows(const Task& task) {
+  TimeWindows windows = task.windows;
+  if (task.lateness && !windows.empty()) {
+    Seconds& close = windows.back().close;
+    close = task.lateness->most == kEndOfTime || close == kEndOfTime ? kEndOfTime
+                                                                     : close + task.lateness->most;
+  }
+  return windows;
+}
+
 /// Numbers keys in the order in which they are first seen.
 template <class Key>
 int number_of(std::map<Key, int>& numbers, const Key& key) {
@@ -80,11 +91,13 @@ CompactProblem::CompactProblem(const Problem& problem) : problem_(problem) {
     profiles_.push_back(
         {view_of(profile.durations), view_of(profile.distances), view_of(profile.costs)});
   }
+  find_dispatch();
   add_tasks();
   add_vehicles();
   add_demands();
   add_work();
   add_skills();
+  if (view_.has_dispatch) add_dispatch_nodes();
   reduce_costs();
 
   view_.nodes = nodes_;
@@ -109,7 +122,9 @@ void CompactProblem::add_tasks() {
   for (const int index : task_of_node_) {
     const Task& task = problem_.tasks[index];
     Node node{
-        .windows = add_windows(task.windows), .place = task.location.place, .kind = task.kind};
+        .windows = task.lateness ? add_windows(widened_windows(task)) : add_windows(task.windows),
+        .place = task.location.place,
+        .kind = task.kind};
     if (task.kind != TaskKind::job) {
       node.partner = node_of_task_[task.kind == TaskKind::pickup ? index + 1 : index - 1];
       view_.has_shipments = true;
@@ -133,11 +148,14 @@ void CompactProblem::add_vehicles() {
       if (named->second == 0) named->second = tables++;
       table = named->second;
     }
-    const int type = number_of(type_of_signature, signature(vehicle, table));
+    std::vector<std::int64_t> key = signature(vehicle, table);
+    if (view_.has_dispatch) extend_signature(static_cast<int>(type_of_vehicle_.size()), key);
+    const int type = number_of(type_of_signature, key);
     if (type == std::ssize(types_)) {
       types_.push_back(describe(vehicle));
       types_.back().work_table = table;
       vehicles_of_type_.emplace_back();
+      if (view_.has_dispatch) add_dispatch_type(vehicle);
     }
     ++types_[type].count;
     vehicles_of_type_[type].push_back(static_cast<int>(type_of_vehicle_.size()));
@@ -202,9 +220,9 @@ WindowSet CompactProblem::add_windows(const TimeWindows& windows) {
 
 int CompactProblem::terminal(const std::optional<Location>& location) {
   const int place = location ? location->place : kNowhere;
-  const int node = view_.tasks + number_of(terminal_of_place_, place);
-  if (node == std::ssize(nodes_)) nodes_.emplace_back().place = place;
-  return node;
+  const auto [entry, added] = terminal_of_place_.try_emplace(place, std::ssize(nodes_));
+  if (added) nodes_.emplace_back().place = place;
+  return entry->second;
 }
 
 void CompactProblem::add_demands() {
@@ -228,6 +246,11 @@ void CompactProblem::add_work() {
     for (const auto& [type, table] : work_tables_) {
       work_[table * nodes_.size() + node] = {for_type(task.setup_per_type, type, task.setup),
                                              for_type(task.service_per_type, type, task.service)};
+    }
+  }
+  for (const auto& [node, service] : reload_services_) {
+    for (std::size_t table = 0; table <= work_tables_.size(); ++table) {
+      work_[table * nodes_.size() + node].service = service;
     }
   }
 }
@@ -263,7 +286,10 @@ void CompactProblem::reduce_costs() {
   for (const VehicleType& type : types_) {
     for (const auto rate : kRates) unit = std::gcd(unit, type.*rate);
   }
+  const std::vector<Cost*> others = dispatch_rates();
+  for (const Cost* rate : others) unit = std::gcd(unit, *rate);
   view_.cost_unit = std::max<std::int64_t>(unit, 1);
+  for (Cost* rate : others) *rate /= view_.cost_unit;
   for (VehicleType& type : types_) {
     for (const auto rate : kRates) type.*rate /= view_.cost_unit;
   }
@@ -276,7 +302,15 @@ Plan CompactProblem::to_plan(const std::vector<TypedRoute>& routes) const {
     if (route.nodes.empty()) continue;
     Route& added = plan.routes.emplace_back();
     added.vehicle = vehicles_of_type_[route.type].at(used[route.type]++);
-    for (const int node : route.nodes) added.tasks.push_back(task_of_node_[node]);
+    for (const int node : route.nodes) {
+      if (node < view_.tasks) {
+        added.tasks.push_back(task_of_node_[node]);
+        continue;
+      }
+      const auto own = reloads_.begin() + dispatch_types_[route.type].first_reload;
+      added.reloads.push_back({static_cast<int>(added.tasks.size()),
+                               static_cast<int>(std::find(own, reloads_.end(), node) - own)});
+    }
   }
   std::ranges::sort(plan.routes, {}, &Route::vehicle);
   return plan;
@@ -287,7 +321,13 @@ std::vector<TypedRoute> CompactProblem::from_plan(const Plan& plan) const {
   for (const Route& route : plan.routes) {
     TypedRoute& added = routes.emplace_back();
     added.type = type_of_vehicle_[route.vehicle];
-    for (const int task : route.tasks) added.nodes.push_back(node_of_task_[task]);
+    auto stop = route.reloads.begin();
+    for (int at = 0; at < std::ssize(route.tasks); ++at) {
+      for (; stop != route.reloads.end() && stop->before == at; ++stop) {
+        added.nodes.push_back(reloads_[dispatch_types_[added.type].first_reload + stop->reload]);
+      }
+      added.nodes.push_back(node_of_task_[route.tasks[at]]);
+    }
   }
   return routes;
 }

@@ -11,7 +11,7 @@
 
 namespace waypost {
 
-/// A route in the view's numbering, without its terminals.
+/// A route in the view's numbering, without its terminals. Nodes that are not tasks are reloads.
 struct TypedRoute {
   int type = 0;
   std::vector<int> nodes;
@@ -35,6 +35,11 @@ class CompactProblem {
   /// In the units of the problem's file.
   double file_cost(Cost cost) const;
 
+  int task_of(int node) const { return task_of_node_[node]; }
+  int node_of(int task) const { return node_of_task_[task]; }
+  int type_of(int vehicle) const { return type_of_vehicle_[vehicle]; }
+  const std::vector<int>& vehicles_of(int type) const { return vehicles_of_type_[type]; }
+
  private:
   void add_tasks();
   void add_vehicles();
@@ -47,6 +52,18 @@ class CompactProblem {
   void add_work();
   void add_skills();
   void reduce_costs();
+
+  // In compact_dispatch.cpp.
+  void find_dispatch();
+  void extend_signature(int vehicle, std::vector<std::int64_t>& key) const;
+  void add_dispatch_type(const Vehicle& vehicle);
+  int reload_node(const Reload& reload);
+  void add_dispatch_nodes();
+  void add_steps();
+  void add_weights();
+  void add_relations();
+  void add_balance();
+  std::vector<Cost*> dispatch_rates();
 
   const Problem& problem_;
   std::vector<int> task_of_node_;
@@ -67,6 +84,17 @@ class CompactProblem {
   std::vector<BreakView> breaks_;
   std::vector<ProfileView> profiles_;
   ProblemView view_;
+
+  std::vector<int> locked_to_;  ///< By task: a vehicle, or -1.
+  std::vector<bool> singular_;  ///< By vehicle: some task tells it from all others.
+  std::map<std::vector<std::int64_t>, int> node_of_reload_;
+  std::map<int, Seconds> reload_services_;  ///< By node.
+  std::vector<DispatchNode> dispatch_nodes_;
+  std::vector<DispatchType> dispatch_types_;
+  std::vector<int> reloads_;
+  std::vector<RelationLink> links_;
+  std::vector<RelationView> relations_;
+  std::vector<int> members_;
 };
 
 }  // namespace waypost

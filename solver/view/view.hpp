@@ -71,7 +71,7 @@ struct WindowSet {
 
 inline constexpr int kNowhere = -1;  ///< The place of a missing start or end.
 
-/// A task, or a terminal: a place where vehicles start or end.
+/// A task, a reload, or a terminal: a place where vehicles start or end.
 struct Node {
   WindowSet windows;
   int place = kNowhere;
@@ -121,8 +121,65 @@ struct VehicleType {
   Cost per_work = 0;
 };
 
+/// What the rules of docs/dispatch.md add to a node.
+struct DispatchNode {
+  std::int64_t weight = 0;  ///< As task_weight returns it: 0 for a task with a prize.
+  Cost prize = 0;           ///< A shipment's stands on its pickup.
+  Time release = 0;
+  Time due = kImpossible;  ///< Lateness counts from here. The node's windows include the most.
+  Cost per_late = 0;       ///< For one tick, as are all rates of time.
+  Time max_ride = kImpossible;
+  Cost move_cost = 0;  ///< Paid on any type of vehicle but `home`.
+  int home = -1;
+  int locked_to = -1;  ///< A type, which has one vehicle.
+  int rank = -1;       ///< Tasks that have one are served in its order.
+  int first_link = 0;  ///< Into ProblemView::links.
+  int links = 0;
+  int kin = 0;  ///< The same task for all that relations and shipments connect.
+  bool in_prefix = false;
+  bool on_board = false;
+};
+
+/// What they add to a vehicle type.
+struct DispatchType {
+  Time max_span = kImpossible;
+  Time overtime_after = kImpossible;
+  Cost per_wait = 0;
+  Cost per_overtime = 0;
+  Time rest_after = 0;  ///< 0 without rests.
+  Time rest_length = 0;
+  int first_reload = 0;  ///< Into ProblemView::reloads.
+  int reloads = 0;       ///< Places.
+  int max_reloads = 0;
+  int initial_load = 0;  ///< Where it begins in ProblemView::capacities, as does the next.
+  int on_board = 0;
+  bool rest_counts_work = false;  ///< Setup and service, besides driving.
+  bool load_at_start = true;
+  bool timed = false;  ///< Its earliest timing need not be feasible, or the best.
+  bool has_prefix = false;
+};
+
+/// A task's part in a relation. Except under `in_order`, a shipment's is its pickup's.
+struct RelationLink {
+  int relation;
+  int rank;  ///< Among the relation's members.
+};
+
+struct RelationView {
+  Relation::Kind kind;
+  int first;  ///< Into ProblemView::members.
+  int count;
+};
+
+/// The rates are for one tick, one unit of distance or one task.
+struct BalanceView {
+  Balance::Measure measure = Balance::Measure::work;
+  Cost longest = 0;
+  Cost spread = 0;
+};
+
 /// Trivially copyable. Nodes below `tasks` are tasks, numbered so that close ones tend to have
-/// close numbers; the rest are terminals.
+/// close numbers; the rest are terminals and reloads.
 struct ProblemView {
   int tasks = 0;
   int dimensions = 0;
@@ -146,6 +203,33 @@ struct ProblemView {
   Span<std::uint32_t> capacities;
   Span<BreakView> breaks;
   Span<ProfileView> profiles;
+
+  // The rest is for the rules of docs/dispatch.md, and is empty without `has_dispatch`.
+  bool has_dispatch = false;
+  bool has_locks = false;  ///< It implies `has_skills`.
+  bool has_prizes = false;
+  bool has_reloads = false;
+  bool has_releases = false;
+  bool has_relations = false;
+  bool has_balance = false;
+  int vehicles = 0;
+  Cost all_prizes = 0;  ///< What the empty plan costs.
+  Cost most_cost = 0;   ///< The cap on a route's time cost, and on the cost of balance.
+  BalanceView balance;
+  Span<DispatchNode> dispatch_nodes;
+  Span<DispatchType> dispatch_types;
+  Span<int> reloads;  ///< Nodes.
+  Span<RelationLink> links;
+  Span<RelationView> relations;
+  Span<int> members;  ///< Tasks.
 };
+
+/// Calls `body` once, with every array of a view but its profiles, which hold arrays of their own.
+template <class Body>
+void with_arrays(ProblemView& view, const Body& body) {
+  body(view.nodes, view.priorities, view.demands, view.work, view.windows, view.may_serve,
+       view.types, view.capacities, view.breaks, view.dispatch_nodes, view.dispatch_types,
+       view.reloads, view.links, view.relations, view.members);
+}
 
 }  // namespace waypost

@@ -184,7 +184,9 @@ Cost add_legs(const ProblemView& problem, const VehicleType& base, int threads,
 }  // namespace
 
 std::optional<FastTables> make_fast_tables(const ProblemView& problem, int threads) {
-  if (problem.has_shipments || !problem.plain_times || problem.dimensions > 1) return {};
+  if (problem.has_dispatch || problem.has_shipments || !problem.plain_times ||
+      problem.dimensions > 1)
+    return {};
   const std::optional<VehicleType> base = common_vehicle(problem);
   if (!base || (problem.has_times && !legs_are_times(problem, *base))) return {};
 
