@@ -14,14 +14,17 @@ enum class ProblemKind {
   vrptw,  ///< The same with service times and one window a job.
   pdptw,  ///< Shipments with windows.
   fleet,  ///< Several depots, and a limited fleet of several capacities and costs.
-  mixed,  ///< A random combination of all the model's features. Tasks may be impossible to serve.
+  mixed,  ///< A random combination of VROOM's features. Tasks may be impossible to serve.
+  /// `mixed`, and a random combination of the rules of docs/dispatch.md. Its `steps` may be
+  /// infeasible.
+  dispatch,
 };
 
 struct GenerateOptions {
   ProblemKind kind = ProblemKind::cvrp;
   int size = 100;  ///< Tasks. For pdptw, an odd number is rounded up.
   std::uint64_t seed = 1;
-  /// For `mixed`: make some legs of the stored matrices kNoRoad, which VROOM does not accept.
+  /// For `mixed` and `dispatch`: make some legs of the stored matrices kNoRoad, which VROOM does not accept.
   bool closed_roads = false;
 };
 

@@ -14,7 +14,7 @@ namespace waypost {
 void write_json(const Problem& problem, std::ostream& out);
 
 /// Throws InputError, before writing, for a problem that VRPLIB cannot hold. It holds every
-/// generated kind but `mixed`.
+/// generated kind but `mixed` and `dispatch`.
 void write_vrplib(const Problem& problem, std::ostream& out);
 
 }  // namespace waypost

@@ -23,9 +23,9 @@ struct GenerateFlags {
 };
 
 void run_generate(const GenerateFlags& flags) {
-  const bool is_mixed = flags.options.kind == ProblemKind::mixed;
+  const bool is_mixed = flags.options.kind == ProblemKind::mixed || flags.options.kind == ProblemKind::dispatch;
   if (!is_mixed && (flags.no_matrices || flags.options.closed_roads)) {
-    throw InputError("--no-matrices and --closed-roads need --kind mixed");
+    throw InputError("--no-matrices and --closed-roads need --kind mixed or dispatch");
   }
   const bool json_suits = is_mixed || upper_case(flags.output).ends_with(".JSON");
   const Format format = flags.format.value_or(json_suits ? Format::json : Format::vrplib);
@@ -83,19 +83,19 @@ void add_generate(CLI::App& app) {
                                                 {"vrptw", vrptw},
                                                 {"pdptw", pdptw},
                                                 {"fleet", fleet},
-                                                {"mixed", mixed}},
+                                                {"mixed", mixed}, {"dispatch", dispatch}},
              "What the problem has (default: cvrp)");
   command.add_option("--size", flags->options.size, "Tasks (default: 100)")->type_name("N");
   command.add_option("--seed", flags->options.seed, "Seed of the random choices (default: 1)")
       ->type_name("N");
   add_choice(command, "--format", flags->format,
              std::map<std::string, Format>{{"json", Format::json}, {"vrplib", Format::vrplib}},
-             "Default: json for mixed and for a .json name, else vrplib");
+             "Default: json for mixed, dispatch and a .json name, else vrplib");
   CLI::Option* no_matrices =
-      command.add_flag("--no-matrices", flags->no_matrices, "For mixed: write coordinates alone");
+      command.add_flag("--no-matrices", flags->no_matrices, "For mixed and dispatch: write coordinates alone");
   command
       .add_flag("--closed-roads", flags->options.closed_roads,
-                "For mixed, up to 2,000 places: make a tenth of the legs null")
+                "For mixed and dispatch, up to 2,000 places: make a tenth of the legs null")
       ->excludes(no_matrices);
   add_output_flag(command, flags->output, "Write here instead of standard output");
   command.callback([flags] { run_generate(*flags); });

@@ -88,7 +88,7 @@ const std::vector<Family>& families() {
   using enum ProblemKind;
   static const std::vector<Family> all{{"tsp", tsp},     {"atsp", atsp},   {"cvrp", cvrp},
                                        {"vrptw", vrptw}, {"pdptw", pdptw}, {"fleet", fleet},
-                                       {"mixed", mixed}, {"tight", {}}};
+                                       {"mixed", mixed}, {"dispatch", dispatch}, {"tight", {}}};
   return all;
 }
 

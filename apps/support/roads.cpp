@@ -44,6 +44,9 @@ std::vector<std::optional<Point>> points_of(const Problem& problem) {
     const auto path = [&] { return "vehicles[" + std::to_string(i) + "]"; };
     if (vehicle.start) add(*vehicle.start, [&] { return path() + ".start"; });
     if (vehicle.end) add(*vehicle.end, [&] { return path() + ".end"; });
+    for (std::size_t k = 0; k < vehicle.reloads.size(); ++k) {
+      add(vehicle.reloads[k].location, [&] { return path() + ".reloads[" + std::to_string(k) + "]"; });
+    }
   }
   for (std::size_t i = 0; i < problem.tasks.size(); ++i) {
     add(problem.tasks[i].location, [&] { return task_path(problem, i); });
@@ -104,6 +107,9 @@ std::vector<Point> stops_of(const Problem& problem, const ScheduledRoute& route)
   };
   for (const ScheduledStep& step : route.steps) {
     if (step.kind == VehicleStep::Kind::task) add(problem.tasks[step.index].location);
+    if (step.kind == VehicleStep::Kind::reload) {
+      add(problem.vehicles[route.vehicle].reloads[step.index].location);
+    }
   }
   add(route.end);
   if (stops.size() == 1) stops.push_back(stops[0]);

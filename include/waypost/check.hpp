@@ -29,6 +29,14 @@ enum class Cause {
   max_distance,
   no_road,
   malformed,  ///< An index out of range, an empty route, or a task or vehicle used twice.
+  lock,
+  relation,
+  not_loaded,  ///< A delivery comes before any reload, on a vehicle that does not load at its start.
+  max_reloads,
+  release_time,  ///< The route would be on time, were it not for a release.
+  max_span,
+  max_ride_time,
+  missing_rest,
 };
 
 /// The enumerator's own name.
@@ -54,12 +62,17 @@ struct CheckResult {
   Wide search_cost = 0;
   Wide driving_time = 0;  ///< In hundredths of a second.
   Wide distance = 0;
+  int locked = 0;  ///< Of the assigned tasks, those that are locked.
+  int prized = 0;  ///< Of the assigned tasks, those with a prize that counts.
+  /// Both are part of `cost`, and in its units.
+  double lost_prizes = 0;
+  double balance_cost = 0;
 
   bool feasible() const { return violations.empty(); }
 };
 
-/// `problem` must be valid; `plan` may hold anything. A route is feasible if any placement of its
-/// breaks is. The time taken is linear in the numbers of tasks and vehicles.
+/// `problem` must be valid; `plan` may hold anything. A route is feasible if any timing of it
+/// is. Without timed vehicles, the time taken is linear in the size of the problem.
 CheckResult check(const Problem& problem, const Plan& plan);
 
 /// Whether `first` strictly beats `second` under `objective`. Violations play no part.

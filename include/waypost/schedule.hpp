@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <stop_token>
 #include <string>
 #include <vector>
@@ -25,7 +26,7 @@ struct Breaches {
 /// numbers unless Units::unrounded.
 struct ScheduledStep {
   VehicleStep::Kind kind = VehicleStep::Kind::task;
-  int index = 0;  ///< Into Problem::tasks for a task, into Vehicle::breaks for a pause.
+  int index = 0;  ///< Into Problem::tasks, Vehicle::breaks or Vehicle::reloads, by kind.
   double arrival = 0;
   double waiting_time = 0;
   Seconds setup = 0;
@@ -33,12 +34,14 @@ struct ScheduledStep {
   double duration = 0;  ///< Driven since the start.
   double distance = 0;  ///< Covered since the start.
   Breaches breaches;
+  double lateness = 0;  ///< Past a soft window.
+  std::optional<double> ride_time;  ///< At the delivery of a shipment with a limit.
 };
 
 struct Totals {
   double cost = 0;
   Seconds setup = 0;
-  Seconds service = 0;  ///< Breaks included.
+  Seconds service = 0;  ///< Breaks, rests and reloads included.
   double duration = 0;  ///< Driving only.
   double waiting_time = 0;
   double distance = 0;
@@ -46,6 +49,13 @@ struct Totals {
   Amounts delivery;
   Amounts pickup;
   Breaches breaches;
+  double span = 0;
+  double overtime = 0;
+  double lateness = 0;
+  double time_cost = 0;  ///< Part of `cost`, as is `move_cost`.
+  int reloads = 0;
+  int moved = 0;
+  double move_cost = 0;
 
   Totals& operator+=(const Totals& other);
 };
@@ -64,6 +74,9 @@ struct Schedule {
   std::vector<ScheduledRoute> routes;
   std::vector<int> unassigned;  ///< Into Problem::tasks.
   Totals totals;
+  /// Both are part of `totals.cost`, on top of the routes' costs.
+  double lost_prizes = 0;
+  double balance_cost = 0;
 };
 
 /// `plan` must have passed check().
@@ -75,7 +88,7 @@ Schedule make_lenient_schedule(const Problem& problem, const Plan& plan);
 
 /// Plan mode: keeps each vehicle's `steps` in their order and reports the rules that they break.
 /// The times minimise the sum of earliness and lateness, then the route's span, and are then the
-/// earliest. Throws StepsError when no times meet the steps' `service_*` bounds.
+/// earliest. A timed vehicle then gets its usual timing within what is left. Throws StepsError when no times meet the steps' `service_*` bounds.
 /// After a stop request, the routes that are not yet timed are left out.
 Schedule schedule_steps(const Problem& problem, const std::stop_token& stop = {});
 

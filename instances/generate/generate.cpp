@@ -2,6 +2,7 @@
 #include "instances/generate.hpp"
 
 #include "instances/generate/dice.hpp"
+#include "instances/generate/dispatch.hpp"
 #include "instances/generate/mixed.hpp"
 #include "instances/input.hpp"
 #include "waypost/errors.hpp"
@@ -163,6 +164,8 @@ Problem generate_kind(GenerateOptions options) {
       return PlaneGenerator(options, 1, up).pdptw();
     case ProblemKind::fleet:
       return PlaneGenerator(options, 2 + std::min(options.size / 200, 98), up).fleet();
+    case ProblemKind::dispatch:
+      return generate_dispatch(options);
     case ProblemKind::mixed:
       break;
   }

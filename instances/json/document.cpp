@@ -221,6 +221,19 @@ const std::string& Field::text() const {
   return value_->get_ref<const std::string&>();
 }
 
+bool Field::boolean() const {
+  require(value_->is_boolean(), "true or false");
+  return value_->get<bool>();
+}
+
+int Field::choice(std::string_view what, std::span<const std::string_view> words) const {
+  const auto found = std::ranges::find(words, text());
+  if (found == words.end()) {
+    fail("unknown " + std::string(what) + " " + quote(text()) + suggest(text(), words));
+  }
+  return static_cast<int>(found - words.begin());
+}
+
 const Matrix& Field::matrix() const {
   const std::vector<Matrix>& given = document_->given_matrices;
   if (value_->is_number_unsigned() && number() < given.size()) return given[whole()];

@@ -7,6 +7,7 @@
 #include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -59,7 +60,10 @@ class Field {
   /// Accepts 10.0 and 1e1 for 10.
   std::uint64_t whole(std::uint64_t most = UINT32_MAX) const;
   double number() const;
+  bool boolean() const;
   const std::string& text() const;
+  /// The index of the string among `words`. `what` names it in the error for any other.
+  int choice(std::string_view what, std::span<const std::string_view> words) const;
   const Matrix& matrix() const;
   std::string dump() const;
   bool is_object() const;

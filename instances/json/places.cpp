@@ -45,6 +45,9 @@ Matrix cropped(const Matrix& matrix, int size) {
     if (vehicle.max_distance) field.fail("max_distance" + need);
     if (vehicle.costs.per_km != 0 && profile.costs.empty()) field.fail("per_km" + need);
   }
+  if (std::ranges::all_of(problem.profiles, &Matrix::empty, &Profile::distances)) {
+    throw InputError("balance.measure: needs a distances matrix (or coordinates and a router)");
+  }
   throw InputError("matrices: if one profile in use has distances, all must have them");
 }
 

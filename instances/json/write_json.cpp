@@ -1,20 +1,19 @@
 // Writes one vehicle, task or matrix row a line, so that no tree of the whole problem is built.
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <nlohmann/json.hpp>
 #include <ostream>
 
 #include "instances/input.hpp"
+#include "instances/json/words.hpp"
 #include "instances/write.hpp"
+#include "solver/model/dispatch.hpp"
 #include "waypost/errors.hpp"
 
 namespace waypost {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-constexpr auto kTaskTypes = std::to_array({"job", "pickup", "delivery"});
 
 std::string dump(const Json& value) {
   return value.dump(-1, ' ', false, Json::error_handler_t::replace);
@@ -44,6 +43,23 @@ void put_windows(Json& object, const TimeWindows& windows) {
   for (const auto [open, close] : windows) object["time_windows"].push_back({open, close});
 }
 
+void put_breaks(Json& object, const Vehicle& vehicle) {
+    for (const Break& pause : vehicle.breaks) {
+      Json entry{{"id", pause.id}};
+      put(entry, "description", pause.description);
+      put_windows(entry, pause.windows);
+      put(entry, "service", pause.service);
+      put(entry, "max_load", pause.max_load);
+      object["breaks"].push_back(std::move(entry));
+    }
+  if (!vehicle.rest) return;
+  Json entry{{"id", vehicle.rest->id}};
+  put(entry, "description", vehicle.rest->description);
+  put(entry, "service", vehicle.rest->service);
+  entry[vehicle.rest->driving_only ? "after_driving" : "after_work"] = vehicle.rest->after;
+  object["breaks"].push_back(std::move(entry));
+}
+
 bool has_matrices(const Profile& profile) {
   return !profile.durations.empty() || !profile.costs.empty();
 }
@@ -64,6 +80,8 @@ class JsonWriter {
     out_ << "\n]";
     write_orders("jobs", TaskKind::job);
     write_orders("shipments", TaskKind::pickup);
+    write_relations();
+    write_balance();
     if (indexed_) write_profiles();
     out_ << "\n}\n";
   }
@@ -74,18 +92,44 @@ class JsonWriter {
     if (indexed_) object[key + "_index"] = location.place;
   }
 
+  Json task_reference(int index) const {
+    const Task& task = problem_.tasks[index];
+    return {{"type", kTaskWords[static_cast<int>(task.kind)]}, {"id", task.id}};
+  }
+
   Json step_json(const Vehicle& vehicle, const VehicleStep& step) const {
     Json object{{"type", step.kind == VehicleStep::Kind::start ? "start" : "end"}};
     if (step.kind == VehicleStep::Kind::task) {
-      const Task& task = problem_.tasks[step.index];
-      object = {{"type", kTaskTypes[static_cast<int>(task.kind)]}, {"id", task.id}};
+      object = task_reference(step.index);
     } else if (step.kind == VehicleStep::Kind::pause) {
       object = {{"type", "break"}, {"id", vehicle.breaks[step.index].id}};
+    } else if (step.kind == VehicleStep::Kind::rest) {
+      object = {{"type", "break"}, {"id", vehicle.rest.value_or(Rest{}).id}};
+    } else if (step.kind == VehicleStep::Kind::reload) {
+      object = {{"type", "reload"}, {"id", vehicle.reloads[step.index].id}};
     }
     put(object, "service_at", step.service_at);
     put(object, "service_after", step.service_after);
     put(object, "service_before", step.service_before);
     return object;
+  }
+
+  void put_dispatch_keys(Json& object, const Vehicle& vehicle) const {
+    put(object, "max_span", vehicle.max_span);
+    put(object, "overtime_after", vehicle.overtime_after);
+    for (const Reload& reload : vehicle.reloads) {
+      Json entry{{"id", reload.id}};
+      put(entry, "description", reload.description);
+      put_location(entry, "location", reload.location);
+      put(entry, "service", reload.service);
+      put_windows(entry, reload.windows);
+      object["reloads"].push_back(std::move(entry));
+    }
+    put(object, "max_reloads", vehicle.max_reloads);
+    put_amounts(object, "initial_load", vehicle.initial_load);
+    put(object, "load_at_start", vehicle.load_at_start, true);
+    put(object, "lock", kLockWords[static_cast<int>(vehicle.lock)], kLockWords[0]);
+    put(object, "locked_prefix", vehicle.locked_prefix);
   }
 
   Json vehicle_json(const Vehicle& vehicle) const {
@@ -100,24 +144,21 @@ class JsonWriter {
     if (vehicle.shift != TimeWindow{}) {
       object["time_window"] = {vehicle.shift.open, vehicle.shift.close};
     }
-    for (const Break& pause : vehicle.breaks) {
-      Json entry{{"id", pause.id}};
-      put(entry, "description", pause.description);
-      put_windows(entry, pause.windows);
-      put(entry, "service", pause.service);
-      put(entry, "max_load", pause.max_load);
-      object["breaks"].push_back(std::move(entry));
-    }
+    put_breaks(object, vehicle);
     Json costs;
     put(costs, "fixed", vehicle.costs.fixed);
     put(costs, "per_hour", vehicle.costs.per_hour, VehicleCosts{}.per_hour);
     put(costs, "per_task_hour", vehicle.costs.per_task_hour);
     put(costs, "per_km", vehicle.costs.per_km);
+    put(costs, "per_wait_hour", vehicle.costs.per_wait_hour);
+    put(costs, "per_overtime_hour", vehicle.costs.per_overtime_hour);
+    put(costs, "per_moved_task", vehicle.costs.per_moved_task);
     put(object, "costs", costs);
     put(object, "speed_factor", vehicle.speed_factor, 1.0);
     put(object, "max_tasks", vehicle.max_tasks);
     put(object, "max_travel_time", vehicle.max_travel_time);
     put(object, "max_distance", vehicle.max_distance);
+    put_dispatch_keys(object, vehicle);
     for (const VehicleStep& step : vehicle.steps) {
       object["steps"].push_back(step_json(vehicle, step));
     }
@@ -133,6 +174,10 @@ class JsonWriter {
     put(object, "setup_per_type", task.setup_per_type);
     put(object, "service_per_type", task.service_per_type);
     put_windows(object, task.windows);
+    if (task.lateness) {
+      put(object, "max_lateness", task.lateness->most, Lateness{}.most);
+      object["per_late_hour"] = task.lateness->per_hour;
+    }
     return object;
   }
 
@@ -149,6 +194,11 @@ class JsonWriter {
     }
     put(object, "skills", task.skills);
     put(object, "priority", task.priority);
+    put(object, "prize", task.prize);
+    if (task.vehicle) object["vehicle"] = problem_.vehicles[*task.vehicle].id;
+    put(object, "on_board", task.on_board);
+    put(object, "release_time", task.release);
+    put(object, "max_ride_time", task.max_ride_time);
     return object;
   }
 
@@ -161,6 +211,25 @@ class JsonWriter {
       out_ << std::exchange(separator, ",\n") << dump(order_json(i));
     }
     out_ << "\n]";
+  }
+
+  void write_relations() {
+    if (problem_.relations.empty()) return;
+    const char* separator = ",\n\"relations\": [\n";
+    for (const Relation& relation : problem_.relations) {
+      Json object{{"type", kRelationWords[static_cast<int>(relation.kind)]}};
+      for (const int task : relation.tasks) object["steps"].push_back(task_reference(task));
+      out_ << std::exchange(separator, ",\n") << dump(object);
+    }
+    out_ << "\n]";
+  }
+
+  void write_balance() {
+    if (!is_weighed(problem_.balance)) return;
+    Json object{{"measure", kMeasureWords[static_cast<int>(problem_.balance.measure)]}};
+    put(object, "longest", problem_.balance.longest);
+    put(object, "spread", problem_.balance.spread);
+    out_ << ",\n\"balance\": " << dump(object);
   }
 
   void write_matrix(const Matrix& matrix) {

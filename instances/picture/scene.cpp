@@ -9,6 +9,7 @@
 #include "instances/picture/scaling.hpp"
 #include "instances/roads/polyline.hpp"
 #include "solver/check/route_rules.hpp"
+#include "solver/model/dispatch.hpp"
 #include "solver/model/validate.hpp"
 
 namespace waypost::picture {
@@ -18,11 +19,7 @@ using Kind = VehicleStep::Kind;
 
 std::vector<Location> locations_of(const Problem& problem) {
   std::vector<Location> locations;
-  for (const Vehicle& vehicle : problem.vehicles) {
-    if (vehicle.start) locations.push_back(*vehicle.start);
-    if (vehicle.end) locations.push_back(*vehicle.end);
-  }
-  for (const Task& task : problem.tasks) locations.push_back(task.location);
+  for_each_location(problem, [&](const Location& location) { locations.push_back(location); });
   return locations;
 }
 
@@ -115,6 +112,11 @@ Mark Scene::mark_of(const ScheduledRoute& route, const ScheduledStep& step) cons
   if (step.kind == Kind::pause) {
     const Break& pause = vehicle.breaks[step.index];
     return {"break", pause.id, pause.description, std::nullopt, pause.windows};
+  }
+  if (step.kind == Kind::rest && vehicle.rest) return {"break", vehicle.rest->id, vehicle.rest->description};
+  if (step.kind == Kind::reload) {
+    const Reload& reload = vehicle.reloads[step.index];
+    return {"reload", reload.id, reload.description, point_of(reload.location), reload.windows};
   }
   const Location& depot = step.kind == Kind::start ? route.start : route.end;
   Mark mark{.type = step.kind == Kind::start ? "start" : "end", .at = point_of(depot)};

@@ -166,6 +166,12 @@ class PlanEvents final : public Json::json_sax_t {
 
   void add_entry() {
     if (type_ == "start" || type_ == "end" || type_ == "break") return;
+    if (type_ == "reload" && in(Part::steps)) {
+      if (!id_) fail("has no id");
+      ListedRoute& route = plan_.routes.back();
+      route.reloads.push_back({static_cast<int>(route.tasks.size()), open_.back().index, *id_});
+      return;
+    }
     if (type_ != "job" && type_ != "pickup" && type_ != "delivery") {
       fail("has the unknown type " + quote(type_));
     }

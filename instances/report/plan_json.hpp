@@ -15,10 +15,17 @@ struct ListedTask {
   Id id = 0;
 };
 
+struct ListedReload {
+  int before = 0;    ///< Into ListedRoute::tasks.
+  int position = 0;  ///< In the file's array.
+  Id id = 0;
+};
+
 struct ListedRoute {
   Id vehicle = 0;
   std::optional<double> cost;
   std::vector<ListedTask> tasks;
+  std::vector<ListedReload> reloads;
 };
 
 struct ListedPlan {

@@ -1,10 +1,12 @@
 #include "instances/report/report.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <span>
 #include <sstream>
 
 #include "instances/report/json_stream.hpp"
+#include "instances/report/rules_used.hpp"
 #include "solver/check/route_rules.hpp"
 #include "solver/model/validate.hpp"
 
@@ -17,18 +19,21 @@ using Kind = VehicleStep::Kind;
 class ReportWriter {
  public:
   ReportWriter(const Problem& problem, std::ostream& out)
-      : problem_(problem), with_distances_(uses_distances(problem)), json_(out) {}
+      : problem_(problem), with_distances_(uses_distances(problem)), used_(problem), json_(out) {}
 
   void write(const Report& report) {
     json_.open('{');
     json_.key("code").number(0);
     summary(report);
-    json_.list("unassigned", report.schedule.unassigned, [&](int task) { unassigned(task); });
+    json_.list("unassigned", report.schedule.unassigned, [&](int task) { unassigned(task, reason_for(report, task)); });
     json_.list("routes", report.schedule.routes, [&](const ScheduledRoute& each) { route(each); });
     json_.key("optimal").boolean(report.solution.optimal);
     json_.key("method").text(report.solution.method);
     if (report.solution.lower_bound) {
       json_.key("lower_bound").raw(format_quantity(*report.solution.lower_bound));
+    }
+    if (!report.solution.repairs.empty()) {
+      json_.list("repairs", report.solution.repairs, [&](const Repair& each) { repair(each); });
     }
     if (!report.warnings.empty()) {
       json_.list("warnings", report.warnings,
@@ -83,6 +88,17 @@ class ReportWriter {
     quantity("waiting_time", totals.waiting_time);
     json_.key("priority").number(totals.priority);
     if (with_distances_) quantity("distance", totals.distance);
+    if (used_.soft_windows) quantity("lateness", totals.lateness);
+    if (used_.timed) {
+      quantity("span", totals.span);
+      quantity("overtime", totals.overtime);
+      quantity("time_cost", totals.time_cost);
+    }
+    if (used_.reloads) json_.key("reloads").number(totals.reloads);
+    if (used_.moves) {
+      json_.key("moved").number(totals.moved);
+      quantity("move_cost", totals.move_cost);
+    }
   }
 
   void summary(const Report& report) {
@@ -92,6 +108,8 @@ class ReportWriter {
     json_.key("routes").number(schedule.routes.size());
     json_.key("unassigned").number(schedule.unassigned.size());
     sums(schedule.totals);
+    if (used_.prizes) quantity("lost_prizes", schedule.lost_prizes);
+    if (used_.balance) quantity("balance_cost", schedule.balance_cost);
     violations(schedule.totals.breaches);
     json_.key("computing_times").open('{');
     json_.key("loading").number(report.times.loading.count());
@@ -105,13 +123,58 @@ class ReportWriter {
     json_.close('}');
   }
 
-  void unassigned(int index) {
+  /// Nothing for -1.
+  void vehicle_id(std::string_view key, int vehicle) {
+    if (vehicle >= 0 && vehicle < problem_.vehicles.size()) json_.key(key).number(problem_.vehicles[vehicle].id);
+  }
+
+  void task_id(int index) {
+    json_.key("id").number(problem_.tasks[index].id);
+    json_.key("type").word(replay::name_of(problem_.tasks[index].kind));
+  }
+
+  void change(const Change& change) {
+    json_.open('{');
+    json_.key("kind").word(name_of(change.kind));
+    vehicle_id("vehicle", change.vehicle);
+    if (change.task >= 0) task_id(change.task);
+    if (change.index >= 0) json_.key("index").number(change.index);
+    for (const auto& [key, value] : {std::pair{"from", change.from}, {"to", change.to}}) {
+      if (value && change.is_scaled()) quantity(key, *value);
+      if (value && !change.is_scaled()) json_.key(key).number(*value);
+    }
+    json_.key("text").text(change.text);
+    json_.close('}');
+  }
+
+  void reason(const Reason& reason) {
+    json_.key("reason").open('{');
+    json_.key("code").word(name_of(reason.code));
+    json_.key("text").text(reason.text);
+    json_.key("proven").boolean(reason.proven);
+    vehicle_id("vehicle", reason.vehicle);
+    json_.list("changes", reason.changes, [&](const Change& each) { change(each); });
+    json_.close('}');
+  }
+
+  void repair(const Repair& repair) {
+    json_.open('{');
+    task_id(repair.task);
+    vehicle_id("vehicle", repair.vehicle);
+    if (repair.new_vehicle < 0) json_.key("new_vehicle").raw("null");
+    vehicle_id("new_vehicle", repair.new_vehicle);
+    json_.key("text").text(repair.text);
+    json_.close('}');
+  }
+
+  void unassigned(int index, const Reason* why) {
     const Task& task = problem_.tasks[index];
     json_.open('{');
     json_.key("id").number(task.id);
     location(task.location);
     json_.key("type").word(replay::name_of(task.kind));
     description(task.description);
+    if (why != nullptr) reason(*why);
     json_.close('}');
   }
 
@@ -144,6 +207,17 @@ class ReportWriter {
       json_.key("type").word("break");
       description(pause.description);
       json_.key("id").number(pause.id);
+    } else if (step.kind == Kind::rest) {
+      const Rest rest = problem_.vehicles[route.vehicle].rest.value_or(Rest{});
+      json_.key("type").word("break");
+      description(rest.description);
+      json_.key("id").number(rest.id);
+    } else if (step.kind == Kind::reload) {
+      const Reload& reload = problem_.vehicles[route.vehicle].reloads[step.index];
+      json_.key("type").word("reload");
+      description(reload.description);
+      location(reload.location);
+      json_.key("id").number(reload.id);
     } else {
       const Location& depot = step.kind == Kind::start ? route.start : route.end;
       json_.key("type").word(step.kind == Kind::start ? "start" : "end");
@@ -165,11 +239,14 @@ class ReportWriter {
     quantity("duration", step.duration);
     violations(step.breaches);
     if (with_distances_) quantity("distance", step.distance);
+    if (used_.soft_windows && step.kind == Kind::task) quantity("lateness", step.lateness);
+    if (step.ride_time) quantity("ride_time", *step.ride_time);
     json_.close('}');
   }
 
   const Problem& problem_;
   bool with_distances_;
+  RulesUsed used_;
   JsonStream json_;
 };
 
@@ -195,6 +272,11 @@ void record(std::vector<Milestone>& history, const Milestone& milestone) {
   history.push_back(milestone);
 }
 
+const Reason* reason_for(const Report& report, int task) {
+  const auto found = std::ranges::lower_bound(report.reasons, task, {}, &Reason::task);
+  return found != report.reasons.end() && found->task == task ? &*found : nullptr;
+}
+
 Report report_of(const Problem& problem, const Plan& plan) {
   Report report;
   report.solution.plan = plan;
@@ -217,6 +299,9 @@ void write_verdict(const Problem& problem, const CheckResult& result,
   json.key("feasible").boolean(result.feasible());
   json.key("cost").raw(format_quantity(result.cost));
   if (stated_cost) json.key("stated_cost").raw(format_quantity(*stated_cost));
+  const RulesUsed used(problem);
+  if (used.prizes) json.key("lost_prizes").raw(format_quantity(result.lost_prizes));
+  if (used.balance) json.key("balance_cost").raw(format_quantity(result.balance_cost));
   json.key("routes").number(result.routes);
   json.key("assigned").number(result.assigned);
   json.key("unassigned").number(problem.tasks.size() - result.assigned);

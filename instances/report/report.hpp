@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "waypost/explain.hpp"
 #include "waypost/schedule.hpp"
 #include "waypost/solve.hpp"
 
@@ -37,7 +38,12 @@ struct Report {
   ComputingTimes times;
   std::vector<std::string> warnings;  ///< For readers who cannot see standard error.
   std::vector<Milestone> history;     ///< For the page's convergence chart.
+  /// From explain(): one for each unassigned task, in their order. May be left empty.
+  std::vector<Reason> reasons;
 };
+
+/// Null if the report has none.
+const Reason* reason_for(const Report& report, int task);
 
 /// For a plan that was found elsewhere. The rules that it breaks become the warnings.
 Report report_of(const Problem& problem, const Plan& plan);

@@ -48,8 +48,9 @@ std::vector<double> times_of(const TextInstance& instance) {
   };
   add(instance.max_route_length);
   for (const TextNode& node : instance.nodes) {
-    for (const double time : {node.service, node.open, node.close}) add(time);
+    for (const double time : {node.service, node.open, node.close, node.release}) add(time);
   }
+  for (const TextVehicle& vehicle : instance.vehicles) add(vehicle.max_span);
   return times;
 }
 
@@ -61,8 +62,9 @@ std::int64_t finest_scale(const TextInstance& instance, std::int64_t scale) {
   for (const TextVehicle& vehicle : instance.vehicles) {
     cost = std::max({cost, vehicle.fixed_cost, vehicle.unit_cost * (leg + 1)});
   }
+  const double prize = std::ranges::max_element(instance.nodes, {}, &TextNode::prize)->prize;
   while (scale > 1 && (leg * scale >= kLongestScaledLeg || horizon * scale >= kLatestScaledTime ||
-                       cost * scale * 360'000 >= kMaxSingleCost)) {
+                       cost * scale * 360'000 >= kMaxSingleCost || prize * scale > kMaxAmount)) {
     scale /= 10;
   }
   return scale;
@@ -78,6 +80,7 @@ std::int64_t sufficient_scale(const TextInstance& instance, std::int64_t most) {
   std::ranges::for_each(instance.weights, cover);
   std::ranges::for_each(times_of(instance), cover);
   for (const TextVehicle& vehicle : instance.vehicles) cover(vehicle.fixed_cost);
+  for (const TextNode& node : instance.nodes) cover(node.prize);
   return scale;
 }
 
@@ -94,6 +97,7 @@ class ProblemBuilder {
     problem_.profiles.emplace_back().durations =
         instance_.weights.empty() ? computed_matrix(rounding) : stored_matrix(rounding);
     add_tasks();
+    add_alternatives();
     problem_.vehicles.reserve(instance_.vehicles.size());
     for (const TextVehicle& vehicle : instance_.vehicles) add_vehicle(vehicle);
     return std::move(problem_);
@@ -174,6 +178,9 @@ class ProblemBuilder {
     task.pickup = amounts(loaded);
     task.skills = node.skills;
     if (const TimeWindow window = window_of(index); window != TimeWindow{}) task.windows = {window};
+    task.release = scaled(node.release, Metric::Rounding::up, "the release time", index);
+    const TextNode& order = kind == TaskKind::delivery ? instance_.nodes[node.pickup] : node;
+    if (order.prize != 0) task.prize = scaled(order.prize, Metric::Rounding::up, "the prize", index);
   }
 
   void check_siblings(int index) const {
@@ -194,13 +201,15 @@ class ProblemBuilder {
   }
 
   void add_tasks() {
+    const bool has_reloads = std::ranges::any_of(
+        instance_.vehicles, [](const TextVehicle& one) { return !one.reload_depots.empty(); });
     problem_.tasks.reserve(instance_.nodes.size());
     for (int index = 0; index < instance_.nodes.size(); ++index) {
       const TextNode& node = instance_.nodes[index];
       if (node.is_depot) {
-        if (node.demand == 0 && node.service == 0) continue;
+        if (node.demand == 0 && (node.service == 0 || has_reloads)) continue;
         add_warning(warnings_, node_name(instance_, index) +
-                                   ": a depot's demand and service time are ignored");
+                                   (has_reloads ? ": a depot's demand is ignored" : ": a depot's demand and service time are ignored"));
       } else if (node.pickup >= 0 || node.delivery >= 0) {
         check_siblings(index);
         if (node.delivery < 0) continue;
@@ -214,6 +223,26 @@ class ProblemBuilder {
     }
   }
 
+  void add_alternatives() {
+    if (instance_.alternatives.empty()) return;
+    std::vector<int> task_at(instance_.nodes.size());
+    for (int task = 0; task < problem_.tasks.size(); ++task) {
+      task_at[problem_.tasks[task].location.place] = task;
+    }
+    for (const std::vector<int>& nodes : instance_.alternatives) {
+      Relation& group = problem_.relations.emplace_back(Relation{Relation::Kind::one_of, {}});
+      for (const int node : nodes) group.tasks.push_back(task_at[node]);
+    }
+  }
+
+  Reload reload_at(int depot) const {
+    const TextNode& node = instance_.nodes[depot];
+    Reload reload{static_cast<Id>(depot + instance_.first_node), {depot, node.point}};
+    reload.service = scaled(node.service, Metric::Rounding::up, "the service time", depot);
+    if (const TimeWindow window = window_of(depot); window != TimeWindow{}) reload.windows = {window};
+    return reload;
+  }
+
   void add_vehicle(const TextVehicle& source) {
     Vehicle& vehicle = problem_.vehicles.emplace_back();
     vehicle.id = problem_.vehicles.size();
@@ -224,6 +253,10 @@ class ProblemBuilder {
     // With no windows nobody waits, so a route's length is its time from 0.
     vehicle.shift.close = std::min(vehicle.shift.close,
                                    deadline(instance_.max_route_length, "DISTANCE", source.depot));
+    const Seconds span = deadline(source.max_span, "VEHICLES_MAX_DURATION", source.depot);
+    if (span != kEndOfTime) vehicle.max_span = span;
+    for (const int depot : source.reload_depots) vehicle.reloads.push_back(reload_at(depot));
+    vehicle.max_reloads = source.max_reloads;
     vehicle.costs.fixed =
         scaled(source.fixed_cost, Metric::Rounding::up, "a vehicle's fixed cost", source.depot);
     const double per_hour = 3600 * source.unit_cost;

@@ -23,6 +23,8 @@ struct TextNode {
   double service = 0;
   double open = 0;
   double close = kNever;
+  double release = 0;
+  double prize = 0;  ///< Without one, the node is not optional.
   int pickup = -1;    ///< At a shipment's delivery, the node of its pickup.
   int delivery = -1;  ///< At a shipment's pickup, the node of its delivery.
   bool is_depot = false;
@@ -35,6 +37,9 @@ struct TextVehicle {
   double fixed_cost = 0;
   double unit_cost = 1;  ///< Of distance.
   Skills skills;
+  double max_span = kNever;
+  std::vector<int> reload_depots;
+  std::optional<std::int64_t> max_reloads;
 };
 
 /// Nodes are referred to by their position in `nodes`.
@@ -45,6 +50,7 @@ struct TextInstance {
   bool has_capacity = false;
   std::vector<TextVehicle> vehicles;
   double max_route_length = kNever;  ///< Distance plus service.
+  std::vector<std::vector<int>> alternatives;  ///< Groups of nodes, of which one is served.
 
   /// Row by row. When empty, weights are Euclidean distances between the nodes' points.
   std::vector<double> weights;

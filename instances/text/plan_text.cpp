@@ -30,15 +30,33 @@ std::vector<int> tasks_by_place(const Problem& problem) {
 /// The vehicles of a text format differ in these fields only. For JSON, no two count as alike.
 bool is_uniform_fleet(const Problem& problem) {
   const auto traits = [](const Vehicle& vehicle) {
-    return std::tie(vehicle.capacity, vehicle.skills, vehicle.costs.fixed, vehicle.costs.per_hour);
+    return std::tie(vehicle.capacity, vehicle.skills, vehicle.costs.fixed, vehicle.costs.per_hour, vehicle.max_span, vehicle.max_reloads);
   };
   const auto depot = [](const Vehicle& vehicle) {
     return vehicle.start.value_or(Location{}).place;
   };
   const Vehicle& first = problem.vehicles.front();
   return problem.first_node && std::ranges::all_of(problem.vehicles, [&](const Vehicle& vehicle) {
-           return traits(vehicle) == traits(first) && depot(vehicle) == depot(first);
+           return traits(vehicle) == traits(first) && depot(vehicle) == depot(first) &&
+ std::ranges::equal(vehicle.reloads, first.reloads, {}, &Reload::id, &Reload::id);
          });
+}
+
+/// The index of the vehicle's first reload at `place`.
+std::optional<int> reload_at(const Vehicle& vehicle, int place) {
+  for (int index = 0; index < vehicle.reloads.size(); ++index) {
+    if (vehicle.reloads[index].location.place == place) return index;
+  }
+  return std::nullopt;
+}
+
+void require_own_places(const Vehicle& vehicle, const std::vector<int>& task_at) {
+  for (int index = 0; index < vehicle.reloads.size(); ++index) {
+    const int place = vehicle.reloads[index].location.place;
+    if (task_at[place] == kNoTask && reload_at(vehicle, place) == index) continue;
+    throw InputError(".sol files name a reload by its place, but place " + std::to_string(place) +
+                     " has a task or another reload too; use JSON");
+  }
 }
 
 int tour_depot(const Problem& problem) {
@@ -47,6 +65,7 @@ int tour_depot(const Problem& problem) {
       vehicle.start->place != vehicle.end->place) {
     throw InputError("a .tour file holds one vehicle's round trip; use .sol or JSON");
   }
+  if (!vehicle.reloads.empty()) throw InputError("a .tour file holds no reloads; use .sol or JSON");
   const int depot = vehicle.start->place;
   if (tasks_by_place(problem)[depot] != kNoTask) {
     throw InputError("a .tour file cannot hold a task at the depot; use .sol or JSON");
@@ -66,8 +85,19 @@ std::string format_sol(const Problem& problem, const Plan& plan, std::string_vie
       text += '\n';
     }
     start_route();
-    for (const int task : route.tasks) {
-      text += ' ' + std::to_string(problem.tasks[task].location.place);
+    const auto add = [&](const Location& stop) { text += ' ' + std::to_string(stop.place); };
+    const Vehicle& vehicle = problem.vehicles[route.vehicle];
+    auto reload = route.reloads.begin();
+    // Before a first stop to reload, the start is written out, so that the two are not confused.
+    if (reload != route.reloads.end() && reload->before == 0 && vehicle.start &&
+        vehicle.start->place == vehicle.reloads[reload->reload].location.place) {
+      add(*vehicle.start);
+    }
+    for (int position = 0; position < route.tasks.size(); ++position) {
+      if (reload != route.reloads.end() && reload->before == position) {
+        add(vehicle.reloads[(reload++)->reload].location);
+      }
+      add(problem.tasks[route.tasks[position]].location);
     }
     text += '\n';
   }
@@ -128,20 +158,27 @@ std::optional<std::pair<Line, Line>> split_route(const Line& line) {
   return std::pair(label, Line{trim(line.text.substr(colon + 1)), line.number});
 }
 
-/// The depot may be written at either end.
-std::vector<int> take_visits(Line visits, const Vehicle& vehicle, const std::vector<int>& task_at) {
-  std::vector<int> tasks;
-  while (!visits.empty()) {
+/// The depot may be written at either end. Of reloads in a row, the last one counts.
+Route take_route(Line visits, const Problem& problem, int index, const std::vector<int>& task_at) {
+  const Vehicle& vehicle = problem.vehicles[index];
+  Route route{index, {}, {}};
+  std::optional<int> reload;
+  for (bool is_first = true; !visits.empty(); is_first = false) {
     const int place = take_place(visits, task_at, 0);
-    const bool at_start = tasks.empty() && vehicle.start && vehicle.start->place == place;
+    const bool at_start = route.tasks.empty() && vehicle.start && vehicle.start->place == place;
     const bool at_end = visits.empty() && vehicle.end && vehicle.end->place == place;
+    const std::optional<int> here = reload_at(vehicle, place);
     if (task_at[place] != kNoTask) {
-      tasks.push_back(task_at[place]);
+      if (reload) route.reloads.push_back({static_cast<int>(route.tasks.size()), *reload});
+      reload.reset();
+      route.tasks.push_back(task_at[place]);
+    } else if (here && !(at_start && is_first)) {
+      reload = here;
     } else if (!at_start && !at_end) {
       visits.fail(std::to_string(place) + " is not a customer; nodes count from 0 in a .sol file");
     }
   }
-  return tasks;
+  return route;
 }
 
 Plan parse_sol(const Problem& problem, Lines lines) {
@@ -165,10 +202,10 @@ Plan parse_sol(const Problem& problem, Lines lines) {
     const auto vehicle = static_cast<int>(
         uniform ? plan.routes.size() : route->first.take_whole(1, fleet, "a route's number") - 1);
     if (used[vehicle]) line.fail("route " + std::to_string(vehicle + 1) + " appears twice");
-    std::vector<int> tasks = take_visits(route->second, problem.vehicles[vehicle], task_at);
-    if (tasks.empty()) continue;
+    Route taken = take_route(route->second, problem, vehicle, task_at);
+    if (taken.tasks.empty()) continue;
     used[vehicle] = true;
-    plan.routes.push_back({vehicle, std::move(tasks)});
+    plan.routes.push_back(std::move(taken));
   }
   if (!recognised) throw InputError("the plan has no \"Route #1:\" line and no TOUR_SECTION");
   std::ranges::sort(plan.routes, {}, &Route::vehicle);
@@ -181,7 +218,8 @@ void require_plan_format(const Problem& problem, PlanFormat format) {
   if (format == PlanFormat::tour) {
     tour_depot(problem);
   } else {
-    tasks_by_place(problem);
+    const std::vector<int> task_at = tasks_by_place(problem);
+    for (const Vehicle& vehicle : problem.vehicles) require_own_places(vehicle, task_at);
   }
 }
 

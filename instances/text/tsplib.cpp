@@ -33,12 +33,17 @@ constexpr auto kTypes = std::to_array<FileType>({
     {"MDVRPTW", false, Rounding::exact, "TIME_WINDOW_SECTION"},
     {"SDVRP", false, Rounding::exact, "VEHICLES_ALLOWED_CLIENTS_SECTION"},
     {"SDVRPTW", false, Rounding::exact, "VEHICLES_ALLOWED_CLIENTS_SECTION"},
+    {"PCVRP", false, Rounding::nearest, "PRIZE_SECTION"},
+    {"PCVRPTW", false, Rounding::dimacs, "PRIZE_SECTION"},
+    {"MTVRP", false, Rounding::nearest, "VEHICLES_RELOAD_DEPOT_SECTION"},
+    {"MTVRPTW", false, Rounding::dimacs, "VEHICLES_RELOAD_DEPOT_SECTION"},
+    {"MTVRPTWR", false, Rounding::dimacs, "VEHICLES_RELOAD_DEPOT_SECTION"},
     {"PDPTW", false, Rounding::exact, "PICKUP_AND_DELIVERY_SECTION"},
 });
 
 constexpr auto kVehicleSections = std::to_array<std::string_view>(
     {"CAPACITY_SECTION", "VEHICLES_DEPOT_SECTION", "VEHICLES_FIXED_COST_SECTION",
-     "VEHICLES_UNIT_DISTANCE_COST_SECTION"});
+     "VEHICLES_UNIT_DISTANCE_COST_SECTION", "VEHICLES_MAX_DURATION_SECTION", "VEHICLES_MAX_RELOADS_SECTION", "VEHICLES_RELOAD_DEPOT_SECTION"});
 
 const FileType& type_of(const KeywordFile& file) {
   std::string name = file.word("TYPE");
@@ -73,6 +78,8 @@ class TsplibParser {
     read_nodes();
     read_fleet();
     read_allowed_clients();
+    read_trips();
+    read_alternatives();
     return std::move(instance_);
   }
 
@@ -182,6 +189,12 @@ class TsplibParser {
     return static_cast<int>(line.whole(number, first, first + size_ - 1, what)) - first;
   }
 
+  int depot_index(const Line& line, double number) const {
+    const int depot = node_index(line, number, "the depot");
+    if (instance_.nodes[depot].is_depot) return depot;
+    line.fail("node " + number_text(number) + " is not in DEPOT_SECTION");
+  }
+
   void read_depots() {
     if (const Section* section = file_.section("DEPOT_SECTION")) {
       for (Line row : section->rows) {
@@ -215,6 +228,10 @@ class TsplibParser {
                       node.open = values[0];
                       node.close = values[1];
                     });
+    read_node_table("RELEASE_TIME_SECTION", 1, "release time",
+                    [](TextNode& node, const Values& values, const Line&) { node.release = values[0]; });
+    read_node_table("PRIZE_SECTION", 1, "prize",
+                    [](TextNode& node, const Values& values, const Line&) { node.prize = values[0]; });
     // Other types put amounts, not siblings, in this section's last two columns.
     if (file_.section("PICKUP_AND_DELIVERY_SECTION") && type_.name != "PDPTW") {
       throw InputError("PICKUP_AND_DELIVERY_SECTION is supported only with TYPE PDPTW");
@@ -229,8 +246,8 @@ class TsplibParser {
                       link_siblings(node, row, values[4], values[5], instance_.first_node);
                     });
     if (const double length = file_.number("DISTANCE").value_or(0); length > 0) {
-      if (file_.section("TIME_WINDOW_SECTION") || type_.name == "PDPTW") {
-        throw InputError("DISTANCE is not supported together with time windows");
+      if (file_.section("TIME_WINDOW_SECTION") || file_.section("RELEASE_TIME_SECTION") || type_.name == "PDPTW") {
+        throw InputError("DISTANCE is not supported together with time windows or release times");
       }
       instance_.max_route_length = length;
     }
@@ -280,6 +297,8 @@ class TsplibParser {
     model.capacity = capacity.value_or(0);
     model.fixed_cost = file_.number("VEHICLES_FIXED_COST").value_or(0);
     model.unit_cost = file_.number("VEHICLES_UNIT_DISTANCE_COST").value_or(1);
+    model.max_span = file_.number("VEHICLES_MAX_DURATION").value_or(kNever);
+    model.max_reloads = file_.whole("VEHICLES_MAX_RELOADS", 0, kMaxAmount);
     create_vehicles(model);
     read_vehicle_table("CAPACITY_SECTION", "capacity",
                        [](TextVehicle& vehicle, double value, const Line& row) {
@@ -291,12 +310,61 @@ class TsplibParser {
     read_vehicle_table(
         "VEHICLES_UNIT_DISTANCE_COST_SECTION", "unit cost",
         [](TextVehicle& vehicle, double value, const Line&) { vehicle.unit_cost = value; });
+    read_vehicle_table("VEHICLES_MAX_DURATION_SECTION", "duration",
+        [](TextVehicle& vehicle, double value, const Line&) { vehicle.max_span = value; });
     read_vehicle_table("VEHICLES_DEPOT_SECTION", "depot",
                        [&](TextVehicle& vehicle, double value, const Line& row) {
-                         vehicle.depot = node_index(row, value, "the depot");
-                         if (instance_.nodes[vehicle.depot].is_depot) return;
-                         row.fail("node " + number_text(value) + " is not in DEPOT_SECTION");
+                         vehicle.depot = depot_index(row, value);
                        });
+  }
+
+  /// Calls `read(vehicle, rest)` for a section whose rows are a vehicle and then any numbers.
+  template <typename Read>
+  void read_vehicle_lists(const Section& section, Read read) {
+    std::vector<bool> seen(instance_.vehicles.size());
+    for (Line row : section.rows) {
+      const int vehicle = static_cast<int>(row.take_whole(1, std::ssize(seen), "a vehicle")) - 1;
+      if (seen[vehicle]) row.fail("vehicle " + std::to_string(vehicle + 1) + " appears twice");
+      seen[vehicle] = true;
+      read(vehicle, row);
+    }
+  }
+
+  void read_trips() {
+    read_vehicle_table("VEHICLES_MAX_RELOADS_SECTION", "number of reloads",
+                       [](TextVehicle& vehicle, double value, const Line& row) {
+                         vehicle.max_reloads = row.whole(value, 0, kMaxAmount, "the number of reloads");
+                       });
+    const Section* section = file_.section("VEHICLES_RELOAD_DEPOT_SECTION");
+    if (section == nullptr) return;
+    read_vehicle_lists(*section, [&](int vehicle, Line row) {
+      std::vector<int>& depots = instance_.vehicles[vehicle].reload_depots;
+      while (!row.empty()) {
+        const int depot = depot_index(row, row.take_number());
+        if (std::ranges::count(depots, depot) == 0) depots.push_back(depot);
+        if (depots.size() <= kMaxReloadPlaces) continue;
+        row.fail("more reload depots than the limit of " + std::to_string(kMaxReloadPlaces));
+      }
+    });
+  }
+
+  /// Each row is a group's number, then its clients.
+  void read_alternatives() {
+    const Section* section = file_.section("MUTUALLY_EXCLUSIVE_GROUP_SECTION");
+    if (section == nullptr) return;
+    std::vector<bool> grouped(size_);
+    for (Line row : section->rows) {
+      row.take_number();
+      std::vector<int> group;
+      while (!row.empty()) {
+        const int node = group.emplace_back(node_index(row, row.take_number(), "a client"));
+        const std::string name = "node " + std::to_string(node + instance_.first_node);
+        if (instance_.nodes[node].is_depot) row.fail(name + " is a depot");
+        if (grouped[node]) row.fail(name + " is in a group already");
+        grouped[node] = true;
+      }
+      if (group.size() > 1) instance_.alternatives.push_back(std::move(group));
+    }
   }
 
   /// Clients that the same vehicles may serve share one skill. A vehicle with no row may serve all.
@@ -305,15 +373,13 @@ class TsplibParser {
     if (section == nullptr) return;
     std::vector<std::vector<int>> vehicles_of(size_);
     std::vector<bool> has_row(instance_.vehicles.size());
-    for (Line row : section->rows) {
-      const int vehicle = static_cast<int>(row.take_whole(1, std::ssize(has_row), "a vehicle")) - 1;
-      if (has_row[vehicle]) row.fail("vehicle " + std::to_string(vehicle + 1) + " appears twice");
+    read_vehicle_lists(*section, [&](int vehicle, Line row) {
       has_row[vehicle] = true;
       while (!row.empty()) {
         std::vector<int>& allowed = vehicles_of[node_index(row, row.take_number(), "a client")];
         if (allowed.empty() || allowed.back() != vehicle) allowed.push_back(vehicle);
       }
-    }
+    });
     std::map<std::vector<int>, std::uint32_t> skill_of;
     Skills every_skill;
     for (int node = 0; node < size_; ++node) {

@@ -4,6 +4,7 @@
 
 #include "instances/text/lines.hpp"
 #include "instances/write.hpp"
+#include "solver/model/dispatch.hpp"
 #include "solver/model/validate.hpp"
 #include "waypost/errors.hpp"
 
@@ -25,6 +26,7 @@ class VrplibWriter {
                 (matrix_.cells() != nullptr || matrix_.metric().scale == 1),
             "scaled numbers");
     require(problem.dimensions <= 1, "several load dimensions");
+    require(problem.relations.empty() && !is_weighed(problem.balance), "relations or a balance");
     nodes_.resize(matrix_.size());
     for (const Vehicle& vehicle : problem.vehicles) add_vehicle(vehicle);
     for (const Task& task : problem.tasks) add_task(task);
@@ -73,6 +75,9 @@ class VrplibWriter {
     require(vehicle.breaks.empty() && vehicle.steps.empty(), "breaks or steps");
     require(!vehicle.max_tasks && !vehicle.max_travel_time, "limits on a route");
     require(vehicle.speed_factor == 1 && vehicle.costs.per_task_hour == 0, "speeds or task costs");
+    require(!has_own_timing(vehicle), "rules on working time");
+    require(vehicle.reloads.empty() && vehicle.initial_load.empty() && vehicle.load_at_start,
+            "reloads or initial loads");
     Node& depot = nodes_[vehicle.start->place];
     require(!depot.used || depot.window == vehicle.shift, "several shifts at one depot");
     depot = {true, nullptr, vehicle.shift};
@@ -90,6 +95,9 @@ class VrplibWriter {
     require(task.setup == 0 && task.setup_per_type.empty() && task.service_per_type.empty(),
             "setup or per-type times");
     require(task.skills.empty() && task.priority == 0, "skills or priorities");
+    require(!task.lateness && task.release == 0 && !task.max_ride_time,
+            "soft windows, release times or ride limits");
+    require(!task.prize && !task.vehicle, "prizes or locks");
     node = {true, &task, task.windows.empty() ? TimeWindow{} : task.windows[0], task.service};
     has_windows_ = has_windows_ || !task.windows.empty();
     has_shipments_ = has_shipments_ || task.kind != TaskKind::job;

@@ -11,7 +11,6 @@ namespace {
 constexpr std::int64_t kHour = 3600;
 constexpr std::int64_t kKilometre = 1000;
 constexpr std::int64_t kHundredths = 100;
-constexpr std::int64_t kCostUnit = kHour * kHundredths;
 constexpr std::int64_t kPerMetre = kCostUnit / kKilometre;
 
 bool has_cost_matrix(const Itinerary& itinerary) {
@@ -33,22 +32,21 @@ Number travel_cost(const Itinerary& itinerary, const MatrixSums<Sum>& sums) {
 
 }  // namespace
 
-bool is_timed(const Problem& problem) {
-  const auto limits = [](const TimeWindow& window) { return window != TimeWindow{}; };
-  const auto timed_vehicle = [&](const Vehicle& vehicle) {
-    return limits(vehicle.shift) || !vehicle.breaks.empty();
-  };
-  const auto timed_task = [&](const Task& task) {
-    return std::ranges::any_of(task.windows, limits);
-  };
-  return std::ranges::any_of(problem.vehicles, timed_vehicle) ||
-         std::ranges::any_of(problem.tasks, timed_task);
-}
-
 Wide search_cost(const Itinerary& itinerary) {
   const VehicleCosts& costs = itinerary.vehicle.costs;
-  return Wide{kCostUnit} * costs.fixed + travel_cost<Wide>(itinerary, itinerary.whole) +
+  const std::optional<Timing>& timing = itinerary.timing();
+  return Wide{kCostUnit} * (costs.fixed + itinerary.move_cost) + travel_cost<Wide>(itinerary, itinerary.whole) +
+         (timing ? time_cost(itinerary, timing->cost) : 0) +
          Wide{kHundredths} * costs.per_task_hour * (itinerary.setup + itinerary.service);
+}
+
+Wide time_cost(const Itinerary& itinerary, Wide rated_ticks) {
+  return std::min(kMostExtraCost, rated_ticks / (itinerary.ticks_per_second / kHundredths));
+}
+
+double printed_units(const Problem& problem, Wide cost) {
+  if (!problem.units.unrounded) cost -= cost % kCostUnit;
+  return static_cast<double>(cost) / kCostUnit;
 }
 
 double printed_cost(const Itinerary& itinerary, std::optional<Seconds> printed_drive,
@@ -57,7 +55,7 @@ double printed_cost(const Itinerary& itinerary, std::optional<Seconds> printed_d
   const Wide task_cost =
       Wide{costs.per_task_hour} * (itinerary.setup + itinerary.service + break_time);
   if (itinerary.problem.units.unrounded) {
-    return costs.fixed + travel_cost<double>(itinerary, itinerary.real) / kCostUnit +
+    return costs.fixed + itinerary.move_cost + travel_cost<double>(itinerary, itinerary.real) / kCostUnit +
            static_cast<double>(task_cost) / kHour;
   }
   Wide travel = travel_cost<Wide>(itinerary, itinerary.whole);
@@ -65,20 +63,43 @@ double printed_cost(const Itinerary& itinerary, std::optional<Seconds> printed_d
     travel = Wide{kHundredths} * costs.per_hour * *printed_drive +
              Wide{kPerMetre} * costs.per_km * itinerary.whole.distance + kCostUnit / 2;
   }
-  const Wide total = costs.fixed + travel / kCostUnit + task_cost / kHour;
+  const Wide total = costs.fixed + itinerary.move_cost + travel / kCostUnit + task_cost / kHour;
   return static_cast<double>(total);
 }
 
-double quoted_cost(const Itinerary& itinerary, bool timed, bool feasible) {
-  Seconds break_time = 0;
-  for (const Break& pause : itinerary.vehicle.breaks) break_time += pause.service;
-  if (!timed) return printed_cost(itinerary, std::nullopt, break_time);
-  // Printed clock times drop their fractions, so the printed driving time can depend on them.
-  if (feasible && itinerary.slowness % kHundredths != 0) {
-    return printed_cost(itinerary, printed_drive(itinerary, make_timetable(itinerary)), break_time);
+double quoted_cost(const Itinerary& itinerary, bool feasible) {
+  const Vehicle& vehicle = itinerary.vehicle;
+  const Timing timing = itinerary.timing().value_or(Timing{});
+  Seconds break_time = vehicle.rest ? timing.placement.rests * vehicle.rest->service : 0;
+  for (const Break& pause : vehicle.breaks) break_time += pause.service;
+  std::optional<Seconds> drive;
+  if (itinerary.facts.has_windows) {
+    // Printed clock times drop their fractions, so the printed driving time can depend on them.
+    drive = feasible && itinerary.slowness % kHundredths != 0
+                ? printed_drive(itinerary, make_timetable(itinerary))
+                : static_cast<Seconds>(std::min<Wide>(itinerary.drive / itinerary.ticks_per_second, kNever));
   }
-  const Wide drive = std::min<Wide>(itinerary.drive / itinerary.ticks_per_second, kNever);
-  return printed_cost(itinerary, static_cast<Seconds>(drive), break_time);
+  return printed_cost(itinerary, drive, break_time) +
+         printed_units(itinerary.problem, time_cost(itinerary, timing.cost));
+}
+
+Wide balance_measure(const Itinerary& itinerary, std::optional<Ticks> span) {
+  const Wide driving = Wide{itinerary.slowness} * itinerary.whole.duration;
+  const Wide work = driving + Wide{kHundredths} * (itinerary.setup + itinerary.service);
+  switch (itinerary.problem.balance.measure) {
+    case Balance::Measure::duration:
+      return driving;
+    case Balance::Measure::distance:
+      return Wide{kPerMetre} * itinerary.whole.distance;
+    case Balance::Measure::tasks:
+      return Wide{kCostUnit} * (std::ssize(itinerary.visits) - itinerary.reloads);
+    case Balance::Measure::span:
+      if (const std::optional<Timing>& timing = span ? std::nullopt : itinerary.timing()) span = timing->span;
+      return span ? *span / (itinerary.ticks_per_second / kHundredths) : work;
+    case Balance::Measure::work:
+      break;
+  }
+  return work;
 }
 
 }  // namespace waypost::replay

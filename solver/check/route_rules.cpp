@@ -23,8 +23,9 @@ class RouteCheck {
       if (!itinerary_.legs[leg].no_road) continue;
       open = false;
       const bool last = leg == itinerary_.visits.size();
-      report(Cause::no_road, last ? nullptr : itinerary_.visits[leg].task,
+      report(Cause::no_road, last ? nullptr : task_at(leg),
              last ? "no road leads from its last stop to its end"
+                  : itinerary_.visits[leg].reload != nullptr ? about(leg) + "no road leads there"
                   : "no road leads here from the previous stop");
     }
     return open;
@@ -32,6 +33,7 @@ class RouteCheck {
 
   void skills() {
     for (const Visit& visit : itinerary_.visits) {
+      if (visit.task == nullptr) continue;
       const auto missing = std::ranges::find_if(visit.task->skills, [&](std::uint32_t skill) {
         return !std::ranges::binary_search(vehicle_.skills, skill);
       });
@@ -44,24 +46,35 @@ class RouteCheck {
   void loads() {
     Amounts load = itinerary_.first_load;
     bool was_over = false;
-    const auto look = [&](const Task* task) {
+    const auto look = [&](int visit) {
       const std::optional<int> over = excess_dimension(load, vehicle_.capacity);
       if (over && !was_over) {
-        report(Cause::load, task,
-               "leaves with load[" + std::to_string(*over) + "] = " + std::to_string(load[*over]) +
+        report(Cause::load, task_at(visit),
+               about(visit) + "leaves with load[" + std::to_string(*over) + "] = " + std::to_string(load[*over]) +
                    ", above the capacity of " + std::to_string(vehicle_.capacity[*over]));
       }
       was_over = over.has_value();
     };
-    look(nullptr);
-    for (const Visit& visit : itinerary_.visits) {
-      serve(*visit.task, load);
-      look(visit.task);
+    look(-1);
+    for (int index = 0; index < itinerary_.visits.size(); ++index) {
+      serve(itinerary_.visits[index], load);
+      look(index);
+    }
+  }
+
+  void trips() {
+    if (itinerary_.reloads > vehicle_.max_reloads.value_or(itinerary_.reloads)) {
+      report(Cause::max_reloads, nullptr,
+             "has " + std::to_string(itinerary_.reloads) + " reloads, above its max_reloads of " +
+                 std::to_string(vehicle_.max_reloads.value_or(0)));
+    }
+    for (const Task* task : not_loaded(itinerary_)) {
+      report(Cause::not_loaded, task, "its delivery is not on board, and no reload comes before it");
     }
   }
 
   void task_count() {
-    const std::int64_t count = std::ssize(itinerary_.visits);
+    const std::int64_t count = std::ssize(itinerary_.visits) - itinerary_.reloads;
     if (!vehicle_.max_tasks || count <= *vehicle_.max_tasks) return;
     report(Cause::max_tasks, nullptr,
            "has " + std::to_string(count) + " tasks, above its max_tasks of " +
@@ -86,23 +99,32 @@ class RouteCheck {
   /// its window, so that one delay is not reported again at every later visit.
   bool windows() {
     const std::size_t known = violations_.size();
-    Ticks now = itinerary_.ticks(vehicle_.shift.open);
+    Ticks now = itinerary_.first_departure();
+    Ticks unheld = itinerary_.ticks(vehicle_.shift.open);  // The clock, were there no releases.
+    const auto late = [&](int visit, Ticks limit, const std::string& what) {
+      const bool held = unheld <= limit;
+      report(held ? Cause::release_time : Cause::delay, task_at(visit),
+             about(visit) + what + (held ? ", having waited for a release_time" : ""));
+    };
     for (int index = 0; index < itinerary_.visits.size(); ++index) {
       const Visit& visit = itinerary_.visits[index];
-      const TimeWindows& windows = visit.task->windows;
-      const Ticks arrival = now + itinerary_.legs[index].drive;
-      now = itinerary_.first_open(windows, arrival);
+      const Ticks arrival = std::max(now + itinerary_.legs[index].drive, itinerary_.ticks(visit.release));
+      unheld += itinerary_.legs[index].drive;
+      now = itinerary_.first_begin(visit, arrival);
       if (now == kNever) {
-        now = itinerary_.closing(windows.empty() ? TimeWindow{} : windows.back());
-        report(Cause::delay, visit.task,
-               "arrives at " + clock(arrival) + ", after its last window closes at " + clock(now));
+        now = itinerary_.ceiling(visit);
+        const bool is_soft = visit.task != nullptr && visit.task->lateness;
+        late(index, now, "arrives at " + clock(arrival) +
+            (is_soft ? ", after its max_lateness ends at " : ", after its last window closes at ") + clock(now));
       }
+      if (const Ticks open = itinerary_.first_open(visit.windows(), unheld); open != kNever) unheld = open;
+      unheld = std::min(unheld, now) + itinerary_.work(visit);
       now += itinerary_.work(visit);
     }
     now += itinerary_.legs.back().drive;
-    if (now > itinerary_.closing(vehicle_.shift)) {
-      report(Cause::delay, nullptr,
-             "finishes at " + clock(now) + ", after its time window closes at " +
+    unheld += itinerary_.legs.back().drive;
+    if (const Ticks close = itinerary_.closing(vehicle_.shift); now > close) {
+      late(-1, close, "finishes at " + clock(now) + ", after its time window closes at " +
                  in_file_units(vehicle_.shift.close));
     }
     return violations_.size() == known;
@@ -110,16 +132,16 @@ class RouteCheck {
 
   /// Tries every placement at once. Being earlier never hurts, so it is enough to carry the
   /// earliest time for each number of breaks taken.
-  void breaks() {
-    if (vehicle_.breaks.empty()) return;
+  bool breaks() {
+    if (vehicle_.breaks.empty()) return true;
     ByBreaksTaken times;
     times.fill(kNever);
-    times[0] = itinerary_.ticks(vehicle_.shift.open);
+    times[0] = itinerary_.first_departure();
     for (int index = 0; index < itinerary_.visits.size(); ++index) {
       const Visit& visit = itinerary_.visits[index];
       times = cross(itinerary_.legs[index], times);
       for (Ticks& time : times) {
-        time = itinerary_.first_open(visit.task->windows, time);
+        time = itinerary_.first_begin(visit, time);
         if (time != kNever) time += itinerary_.work(visit);
       }
     }
@@ -130,11 +152,57 @@ class RouteCheck {
       report(Cause::missing_break, nullptr,
              "break " + std::to_string(pause.id) + " fits nowhere on the route within the windows" +
                  (pause.max_load ? " and its max_load" : ""));
-      return;
+      return false;
     }
+    return true;
+  }
+
+  /// For a route that keeps its windows and breaks. If it has no timing, the rests, each ride limit
+  /// and the span are added in turn, and the first that cannot be kept is reported.
+  void timing() {
+    if (!itinerary_.is_timed || itinerary_.timing()) return;
+    const TimingRules all = itinerary_.timing_rules();
+    if (all.rides() > kMaxRides) {
+      return report(Cause::max_ride_time, nullptr,
+                    "has more shipments with a max_ride_time than the limit of " + std::to_string(kMaxRides));
+    }
+    TimingRules rules{.departure = all.departure, .stops = all.stops, .breaks = all.breaks, .rest = all.rest};
+    for (TimedStop& stop : rules.stops) {
+      stop.pickup = -1;
+      stop.late_rate = 0;
+    }
+    std::optional<Timing> shortest = best_timing(rules);
+    if (!shortest) {
+      return report(Cause::missing_rest, nullptr,
+                    "no " + std::to_string(kMaxRests) + " rests or fewer keep each stretch of work within " +
+                        in_file_units(vehicle_.rest.value_or(Rest{}).after) + " and the route within its windows");
+    }
+    for (int index = 0; index < all.stops.size(); ++index) {
+      if (all.stops[index].pickup < 0) continue;
+      rules.stops[index].pickup = all.stops[index].pickup;
+      shortest = best_timing(rules);
+      if (shortest) continue;
+      return report(Cause::max_ride_time, task_at(index),
+                    "no timing keeps its ride within its max_ride_time of " + clock(all.stops[index].max_ride));
+    }
+    report(Cause::max_span, nullptr,
+           "spans at least " + clock(shortest->span) + ", above its max_span of " + clock(all.max_span));
   }
 
  private:
+  /// A reload's faults go to the task after it. Null for -1, which is the start or the end.
+  const Task* task_at(int visit) const {
+    if (visit < 0) return nullptr;
+    const Task* own = itinerary_.visits[visit].task;
+    return own != nullptr ? own : itinerary_.visits[visit + 1].task;
+  }
+
+  /// What a message about the visit begins with.
+  std::string about(int visit) const {
+    const Reload* reload = visit < 0 ? nullptr : itinerary_.visits[visit].reload;
+    return reload == nullptr ? "" : "at reload " + std::to_string(reload->id) + " before it, ";
+  }
+
   ByBreaksTaken cross(const Leg& leg, const ByBreaksTaken& departures) const {
     const int count = static_cast<int>(vehicle_.breaks.size());
     ByBreaksTaken arrivals;
@@ -190,14 +258,27 @@ Violation violation(const Problem& problem, Cause cause, int vehicle, int task,
   return {cause, vehicle, task, place.empty() ? what : place + ": " + what};
 }
 
+std::vector<const Task*> not_loaded(const Itinerary& itinerary) {
+  std::vector<const Task*> jobs;
+  if (itinerary.vehicle.load_at_start) return jobs;
+  for (const Visit& visit : itinerary.visits) {
+    const Task* task = visit.task;
+    if (task == nullptr) break;
+    if (task->kind != TaskKind::job || task->on_board) continue;
+    if (std::ranges::any_of(task->delivery, std::identity{})) jobs.push_back(task);
+  }
+  return jobs;
+}
+
 void check_route(const Itinerary& itinerary, std::vector<Violation>& violations) {
   RouteCheck check(itinerary, violations);
   check.skills();
   check.loads();
+  check.trips();
   check.task_count();
   if (!check.roads()) return;
   check.range();
-  if (check.windows()) check.breaks();
+  if (check.windows() && check.breaks()) check.timing();
 }
 
 }  // namespace waypost::replay

@@ -18,7 +18,10 @@ std::string name_of(const Task& task);
 Violation violation(const Problem& problem, Cause cause, int vehicle, int task,
                     const std::string& what);
 
-/// Appends what the route breaks of roads, skills, loads, limits, windows and breaks.
+/// The jobs of the first trip whose delivery the vehicle had nowhere to load.
+std::vector<const Task*> not_loaded(const Itinerary& itinerary);
+
+/// Appends what the route breaks of roads, skills, loads, limits, windows, breaks and timing.
 void check_route(const Itinerary& itinerary, std::vector<Violation>& violations);
 
 }  // namespace waypost::replay

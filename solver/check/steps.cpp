@@ -18,12 +18,12 @@ StepsError steps_error(const Problem& problem, int vehicle, const std::string& w
 }
 
 /// Whether the vehicle could not serve this job or shipment even with nothing else to do.
-bool is_out_of_reach(const Problem& problem, int vehicle, int task) {
-  const TaskKind kind = problem.tasks[task].kind;
+bool is_out_of_reach(const replay::Facts& facts, int vehicle, int task) {
+  const TaskKind kind = facts.problem.tasks[task].kind;
   std::vector<int> alone(kind == TaskKind::job ? 1 : 2);
   std::iota(alone.begin(), alone.end(), kind == TaskKind::delivery ? task - 1 : task);
   std::vector<Violation> violations;
-  replay::check_route(replay::Itinerary(problem, vehicle, alone), violations);
+  replay::check_route(replay::Itinerary(facts, {vehicle, alone, {}}), violations);
   return std::ranges::any_of(violations, [](const Violation& violation) {
     return violation.cause == Cause::skills || violation.cause == Cause::load ||
            violation.cause == Cause::delay || violation.cause == Cause::missing_break;
@@ -43,11 +43,12 @@ StepsError refusal(const Problem& problem, const Route& route,
   const bool overloaded_at_start = std::ranges::any_of(violations, [](const Violation& violation) {
     return violation.cause == Cause::load && violation.task < 0;
   });
+  const replay::Facts facts(problem);
   for (const int task : route.tasks) {
     if (overloaded_at_start) break;
     const auto here = std::ranges::find(violations, task, &Violation::task);
     const Violation& shown = here == violations.end() ? violations.front() : *here;
-    if (is_out_of_reach(problem, route.vehicle, task)) {
+    if (is_out_of_reach(facts, route.vehicle, task)) {
       return steps_error(problem, route.vehicle, shown.message,
                          "Missing skill or step out of reach",
                          " and job " + std::to_string(problem.tasks[task].id) + ".");
@@ -68,6 +69,9 @@ Route replay::route_of_steps(const Problem& problem, int vehicle) {
   Route route{vehicle, {}};
   for (const VehicleStep& step : problem.vehicles[vehicle].steps) {
     if (step.kind == VehicleStep::Kind::task) route.tasks.push_back(step.index);
+    if (step.kind == VehicleStep::Kind::reload) {
+      route.reloads.push_back({static_cast<int>(route.tasks.size()), step.index});
+    }
   }
   return route;
 }

@@ -7,7 +7,7 @@
 
 namespace waypost::replay {
 
-/// The tasks among the steps, in order.
+/// The tasks and reloads among the steps, in order.
 Route route_of_steps(const Problem& problem, int vehicle);
 
 /// The error for steps whose times cannot be met, with `why` as its cause.

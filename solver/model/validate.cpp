@@ -5,58 +5,21 @@
 #include <functional>
 #include <string>
 
-#include "waypost/errors.hpp"
+#include "solver/model/dispatch.hpp"
+#include "solver/model/faults.hpp"
 
 namespace waypost {
 namespace {
 
 using std::to_string;
+using namespace validation;
 
-constexpr std::int64_t kMaxValue = 4'294'967'295;
 constexpr double kCostUnits = 360'000;
 constexpr double kSlowestSpeed = 0.001;
-
-/// Thrown with the path below a task or vehicle; the loop over them adds the rest.
-struct Fault {
-  std::string text;
-};
-
-std::string indexed(const std::string& path, std::size_t index) {
-  return path + "[" + to_string(index) + "]";
-}
-
-void check_range(const char* path, std::int64_t value, std::int64_t most = kMaxValue) {
-  if (value >= 0 && value <= most) return;
-  throw Fault{path + (": " + to_string(value)) + " is not between 0 and " + to_string(most)};
-}
-
-void check_amounts(const char* path, const Amounts& amounts, int dimensions) {
-  if (amounts.size() != dimensions) {
-    throw Fault{path + (": has " + to_string(amounts.size())) + " dimensions instead of " +
-                to_string(dimensions)};
-  }
-  for (const std::int64_t amount : amounts) check_range(path, amount);
-}
 
 void check_skills(const Skills& skills) {
   if (std::adjacent_find(skills.begin(), skills.end(), std::greater_equal{}) != skills.end()) {
     throw Fault{".skills: must be sorted, with no repeats"};
-  }
-}
-
-void check_windows(const TimeWindows& windows) {
-  if (windows.size() > kMaxWindows) {
-    throw Fault{".time_windows: more than the limit of " + to_string(kMaxWindows)};
-  }
-  for (std::size_t i = 0; i < windows.size(); ++i) {
-    check_range(".time_windows", windows[i].open);
-    check_range(".time_windows", windows[i].close);
-    if (windows[i].close < windows[i].open) {
-      throw Fault{indexed(".time_windows", i) + ": ends before it starts"};
-    }
-    if (i > 0 && windows[i].open <= windows[i - 1].close) {
-      throw Fault{indexed(".time_windows", i) + ": must start after the one before it ends"};
-    }
   }
 }
 
@@ -96,7 +59,7 @@ void check_pairing(const std::vector<Task>& tasks, std::size_t index) {
 
 void check_task(const Problem& problem, std::size_t index) {
   const Task& task = problem.tasks[index];
-  check_range(".location_index", task.location.place, std::numeric_limits<int>::max() - 1);
+  check_place(".location_index", task.location);
   check_amounts(".delivery", task.delivery, problem.dimensions);
   check_amounts(".pickup", task.pickup, problem.dimensions);
   check_skills(task.skills);
@@ -166,7 +129,7 @@ void check_steps(const Problem& problem, const Vehicle& vehicle, std::vector<boo
     if (step.kind == Kind::end && i + 1 != vehicle.steps.size()) {
       throw fault("the end must come last");
     }
-    if (step.kind == Kind::start || step.kind == Kind::end) continue;
+    if (step.kind != Kind::task && step.kind != Kind::pause) continue;
     std::vector<bool>& listed = step.kind == Kind::task ? task_listed : break_listed;
     if (step.index < 0 || step.index >= listed.size()) throw fault("no such task or break");
     if (listed[step.index]) {
@@ -179,9 +142,8 @@ void check_steps(const Problem& problem, const Vehicle& vehicle, std::vector<boo
 
 void check_vehicle(const Problem& problem, const Vehicle& vehicle, Seconds longest_task) {
   if (!vehicle.start && !vehicle.end) throw Fault{": needs a start or an end"};
-  constexpr int kLastPlace = std::numeric_limits<int>::max() - 1;
-  if (vehicle.start) check_range(".start_index", vehicle.start->place, kLastPlace);
-  if (vehicle.end) check_range(".end_index", vehicle.end->place, kLastPlace);
+  if (vehicle.start) check_place(".start_index", *vehicle.start);
+  if (vehicle.end) check_place(".end_index", *vehicle.end);
   check_range(".profile", vehicle.profile, std::ssize(problem.profiles) - 1);
   check_amounts(".capacity", vehicle.capacity, problem.dimensions);
   check_skills(vehicle.skills);
@@ -203,17 +165,6 @@ void check_vehicle(const Problem& problem, const Vehicle& vehicle, Seconds longe
                 to_string(kMaxSingleCost / 360'000)};
   }
   check_breaks(vehicle, problem.dimensions);
-}
-
-template <typename Check>
-void check_each_vehicle(const Problem& problem, Check check) {
-  for (std::size_t i = 0; i < problem.vehicles.size(); ++i) {
-    try {
-      check(problem.vehicles[i]);
-    } catch (const Fault& fault) {
-      throw InputError(indexed("vehicles", i) + fault.text);
-    }
-  }
 }
 
 /// No drivable entry is larger. For computed entries, it is the diagonal of the points' box.
@@ -252,8 +203,8 @@ LongestLeg check_profile(const Profile& profile, int size, bool needs_distances)
   const std::string path = "matrices." + profile.name;
   if (profile.durations.empty()) throw InputError(path + ": has no durations");
   if (needs_distances && profile.distances.empty()) {
-    throw InputError(path + ": has no distances, which max_distance, per_km or another " +
-                     "profile's distances call for");
+    throw InputError(path + ": has no distances, which max_distance, per_km, balance or " +
+                     "another profile's distances call for");
   }
   for (const Matrix* matrix : {&profile.durations, &profile.distances, &profile.costs}) {
     if (matrix->empty() || matrix->size() == size) continue;
@@ -316,6 +267,7 @@ void validate_without_matrices(const Problem& problem) {
     check_vehicle(problem, vehicle, longest_task);
     check_steps(problem, vehicle, task_listed);
   });
+  check_dispatch_keys(problem);
 }
 
 void validate(const Problem& problem) {
@@ -347,7 +299,8 @@ bool uses_distances(const Problem& problem) {
     return vehicle.costs.per_km != 0 && problem.profiles[vehicle.profile].costs.empty();
   };
   const auto has_distances = [](const Profile& profile) { return !profile.distances.empty(); };
-  return std::ranges::any_of(problem.profiles, has_distances) ||
+  return (is_weighed(problem.balance) && problem.balance.measure == Balance::Measure::distance) ||
+         std::ranges::any_of(problem.profiles, has_distances) ||
          std::ranges::any_of(problem.vehicles, counts_distance) ||
          std::ranges::any_of(problem.vehicles, pays_distance);
 }
@@ -361,11 +314,7 @@ bool lacks_matrices(const Problem& problem) {
 
 int place_count(const Problem& problem) {
   int last = -1;
-  for (const Task& task : problem.tasks) last = std::max(last, task.location.place);
-  for (const Vehicle& vehicle : problem.vehicles) {
-    if (vehicle.start) last = std::max(last, vehicle.start->place);
-    if (vehicle.end) last = std::max(last, vehicle.end->place);
-  }
+  for_each_location(problem, [&](const Location& at) { last = std::max(last, at.place); });
   return last + 1;
 }
 

@@ -3,15 +3,30 @@
 
 #include <vector>
 
+#include "solver/check/plan_rules.hpp"
 #include "solver/schedule/timetable.hpp"
 #include "waypost/schedule.hpp"
 
 namespace waypost::replay {
 
-/// `timed` selects the rounding of the cost: see printed_cost().
-ScheduledRoute assemble_route(const Itinerary& itinerary, const Timetable& timetable, bool timed);
+class Assembly {
+ public:
+  explicit Assembly(const Facts& facts);
 
-/// Adds up the routes, and lists the tasks that are on none.
-Schedule assemble_schedule(const Problem& problem, std::vector<ScheduledRoute> routes);
+  /// `from_printed` selects the rounding of the cost: see printed_cost().
+  ScheduledRoute& add(const Itinerary& itinerary, const Timetable& timetable, bool from_printed);
+
+  /// Marks the steps that break a lock or a relation.
+  void mark_ties();
+
+  /// Adds up the routes, and lists the tasks that are on none.
+  Schedule finish();
+
+ private:
+  const Facts& facts_;
+  Schedule schedule_;
+  Seating seating_;
+  std::vector<Wide> measures_;
+};
 
 }  // namespace waypost::replay

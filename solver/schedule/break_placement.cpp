@@ -19,7 +19,7 @@ class BreakPlacer {
 
   std::vector<int> place() const {
     std::vector<int> legs;
-    Ticks now = itinerary_.ticks(itinerary_.vehicle.shift.open);
+    Ticks now = itinerary_.first_departure();
     for (int leg = 0; leg < itinerary_.visits.size(); ++leg) {
       OnTheRoad position{now, itinerary_.legs[leg].drive};
       for (int next = static_cast<int>(legs.size()); next < count_; ++next) {
@@ -54,7 +54,7 @@ class BreakPlacer {
       for (int taken = after; position; --taken) {
         const Ticks begin = position->now - position->to_drive - itinerary_.work(visit);
         Ticks& latest = latest_arrivals_[slot(leg - 1, taken)];
-        latest = std::max(latest, itinerary_.last_open(visit.task->windows, begin));
+        latest = std::max(latest, itinerary_.last_begin(visit, begin));
         if (taken == 0 || is_barred(leg, taken - 1)) break;
         position = before_break(itinerary_, breaks_[taken - 1], *position);
       }
@@ -77,7 +77,7 @@ class BreakPlacer {
   /// When the visit that ends `leg` is done.
   Ticks departure(int leg, OnTheRoad position) const {
     const Visit& visit = itinerary_.visits[leg];
-    return itinerary_.first_open(visit.task->windows, position.arrival()) + itinerary_.work(visit);
+    return itinerary_.first_begin(visit, position.arrival()) + itinerary_.work(visit);
   }
 
   /// The first window that is not over at `time`.
@@ -88,12 +88,13 @@ class BreakPlacer {
   }
 
   /// A pickup goes first. Otherwise the order that ends sooner wins; on a tie a delivery goes
-  /// first, and a job does unless the break closes before it.
+  /// first, and a job does unless the break closes before it. A reload counts as a job.
   bool prefers_break_first(int leg, int index, OnTheRoad position, OnTheRoad rested) const {
-    const Task& task = *itinerary_.visits[leg].task;
+    const Visit& visit = itinerary_.visits[leg];
+    const TaskKind kind = visit.task != nullptr ? visit.task->kind : TaskKind::job;
     const Break& pause = breaks_[index];
-    if (task.kind == TaskKind::pickup) return false;
-    if (task.kind == TaskKind::job && is_barred(leg + 1, index)) return true;
+    if (kind == TaskKind::pickup) return false;
+    if (kind == TaskKind::job && is_barred(leg + 1, index)) return true;
 
     // A break that would wait after the visit counts from its present window, even a past one.
     const TimeWindow present = next_window(pause.windows, position.now);
@@ -104,8 +105,8 @@ class BreakPlacer {
         itinerary_.ticks(pause.service);
     const Ticks break_first = departure(leg, rested);
     if (break_first != visit_first) return break_first < visit_first;
-    return task.kind == TaskKind::job &&
-           present.close < next_window(task.windows, position.arrival()).close;
+    return kind == TaskKind::job &&
+           present.close < next_window(visit.windows(), position.arrival()).close;
   }
 
   const Itinerary& itinerary_;

@@ -41,9 +41,9 @@ struct BrokenLeg {
   std::vector<Row> rows;     ///< Row k: after k of the breaks, none beyond the shift of `end`.
 };
 
-class Timing {
+class SoftTiming {
  public:
-  explicit Timing(const std::vector<SoftStop>& stops) : stops_(stops) {
+  explicit SoftTiming(const std::vector<SoftStop>& stops) : stops_(stops) {
     Ticks clock = 0;
     for (int stop = 0; stop < stops.size(); ++stop) {
       offsets_.push_back(clock + stops[stop].drive);
@@ -191,10 +191,10 @@ Ticks miss(const std::vector<Interval>& windows, Ticks time) {
   return late <= early ? late : -early;
 }
 
-double soft_times_work(const std::vector<SoftStop>& stops) { return Timing(stops).work(); }
+double soft_times_work(const std::vector<SoftStop>& stops) { return SoftTiming(stops).work(); }
 
 std::optional<std::vector<Ticks>> best_begins(const std::vector<SoftStop>& stops) {
-  return Timing(stops).solve();
+  return SoftTiming(stops).solve();
 }
 
 }  // namespace waypost::replay

@@ -11,12 +11,6 @@ namespace waypost::replay {
 /// The most that one route's drives and stays may add up to.
 inline constexpr Ticks kMaxSoftSpan = Ticks{1} << 53;
 
-/// Both ends are included.
-struct Interval {
-  Ticks from = -kNever;
-  Ticks to = kNever;
-};
-
 struct SoftStop {
   bool is_break = false;  ///< A break may begin anywhere along the leg that it is on.
   Ticks drive = 0;        ///< The whole leg that ends here. Zero for a break and for the start.

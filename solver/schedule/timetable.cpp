@@ -1,7 +1,10 @@
 #include "solver/schedule/timetable.hpp"
 
 #include <algorithm>
+#include <deque>
+#include <span>
 #include <stdexcept>
+#include <utility>
 
 #include "solver/schedule/break_placement.hpp"
 
@@ -19,16 +22,15 @@ OnTheRoad required(const std::optional<OnTheRoad>& position) {
   return *position;
 }
 
-Timetable stops_in_order(const Itinerary& itinerary) {
-  const std::vector<int> break_legs = place_breaks(itinerary);
+Timetable stops_in_order(const Itinerary& itinerary, std::span<const int> break_legs) {
   Timetable stops{{Kind::start}};
   stops.reserve(itinerary.legs.size() + break_legs.size() + 1);
   int taken = 0;
   for (int leg = 0; leg < itinerary.legs.size(); ++leg) {
     while (taken < break_legs.size() && break_legs[taken] == leg) {
-      stops.push_back({Kind::pause, taken++});
+      stops.push_back(stop_for_break(itinerary, taken++));
     }
-    stops.push_back({leg < itinerary.visits.size() ? Kind::task : Kind::end, leg});
+    stops.push_back(stop_after(itinerary, leg));
   }
   return stops;
 }
@@ -41,18 +43,18 @@ void run_forward(const Itinerary& itinerary, Ticks departure, Timetable& stops) 
     if (stop.kind == Kind::pause) {
       const OnTheRoad rested =
           required(after_break(itinerary, itinerary.vehicle.breaks[stop.index], position));
-      stop.begin = rested.now - stay(itinerary, stop);
+      stop.begin = rested.now - stop.stay;
       stop.arrival = std::min(stop.begin, position.arrival());
       position = rested;
       continue;
     }
     stop.arrival = stop.begin = position.arrival();
     if (stop.kind == Kind::end) return;
-    if (stop.kind == Kind::task) {
-      stop.begin = itinerary.first_open(itinerary.visits[stop.index].task->windows, stop.arrival);
+    if (stop.is_visit()) {
+      stop.begin = itinerary.first_begin(itinerary.visits[stop.index], stop.arrival);
       if (stop.begin == kNever) refuse();
     }
-    position = {stop.begin + stay(itinerary, stop), itinerary.legs[leg++].drive};
+    position = {stop.begin + stop.stay, itinerary.legs[leg++].drive};
   }
 }
 
@@ -62,31 +64,95 @@ Ticks latest_departure(const Itinerary& itinerary, const Timetable& stops) {
   for (auto stop = stops.rbegin(); stop != stops.rend(); ++stop) {
     if (stop->kind == Kind::pause) {
       position = required(before_break(itinerary, itinerary.vehicle.breaks[stop->index], position));
-    } else if (stop->kind == Kind::task) {
-      const Ticks begin = position.now - position.to_drive - stay(itinerary, *stop);
-      position = {itinerary.last_open(itinerary.visits[stop->index].task->windows, begin),
+    } else if (stop->is_visit()) {
+      const Ticks begin = position.now - position.to_drive - stop->stay;
+      position = {itinerary.last_begin(itinerary.visits[stop->index], begin),
                   itinerary.legs[stop->index].drive};
     }
   }
   return position.now - position.to_drive;
 }
 
+/// A part of a leg.
+struct Stretch {
+  bool is_rest = false;
+  Ticks length = 0;
+};
+
+std::deque<Stretch> stretches(const RestRule& rule, Ticks worked, Ticks drive, int rests) {
+  std::deque<Stretch> road;
+  for (; rests > 0; --rests) {
+    const Ticks driven = std::min(drive, rule.after - std::exchange(worked, 0));
+    road.insert(road.end(), {{false, driven}, {true, rule.length}});
+    drive -= driven;
+  }
+  road.push_back({false, drive});
+  return road;
+}
+
+/// Goes on from the last stop until the road ends or it is `until`, and returns the time then.
+Ticks follow(std::deque<Stretch>& road, Ticks until, Timetable& stops) {
+  Ticks now = stops.back().begin + stops.back().stay;
+  while (!road.empty() && now < until) {
+    Stretch& stretch = road.front();
+    const Ticks length = std::min(stretch.length, until - now);
+    if (stretch.is_rest) stops.push_back({Kind::rest, 0, now, now, length});
+    now += length;
+    stretch.length -= length;
+    if (stretch.length == 0) road.pop_front();
+  }
+  return now;
+}
+
 }  // namespace
 
 Timetable make_timetable(const Itinerary& itinerary) {
-  Timetable stops = stops_in_order(itinerary);
-  const Ticks earliest = itinerary.ticks(itinerary.vehicle.shift.open);
+  if (itinerary.is_timed) {
+    const std::optional<Timing>& timing = itinerary.timing();
+    if (!timing) refuse();
+    const Placement& placement = timing->placement;
+    return drive_between(itinerary, stops_in_order(itinerary, std::span(placement.break_legs).first(placement.breaks)),
+                         earliest_begins(itinerary.timing_rules(), *timing), placement);
+  }
+  Timetable stops = stops_in_order(itinerary, place_breaks(itinerary));
+  const Ticks earliest = itinerary.first_departure();
   run_forward(itinerary, earliest, stops);
   const Ticks latest = latest_departure(itinerary, stops);
   if (latest > earliest) run_forward(itinerary, latest, stops);
   return stops;
 }
 
-Ticks stay(const Itinerary& itinerary, const Stop& stop) {
-  if (stop.kind == Kind::task) return itinerary.work(itinerary.visits[stop.index]);
-  if (stop.kind == Kind::pause)
-    return itinerary.ticks(itinerary.vehicle.breaks[stop.index].service);
-  return 0;
+Stop stop_after(const Itinerary& itinerary, int leg) {
+  if (leg == itinerary.visits.size()) return {Kind::end, leg};
+  const Visit& visit = itinerary.visits[leg];
+  return {visit.task != nullptr ? Kind::task : Kind::reload, leg, 0, 0, itinerary.work(visit)};
+}
+
+Stop stop_for_break(const Itinerary& itinerary, int index) {
+  return {Kind::pause, index, 0, 0, itinerary.ticks(itinerary.vehicle.breaks[index].service)};
+}
+
+Timetable drive_between(const Itinerary& itinerary, const Timetable& stops,
+                        const std::vector<Ticks>& begins, const Placement& placement) {
+  const Rest rest = itinerary.vehicle.rest.value_or(Rest{});
+  const RestRule rule{itinerary.ticks(rest.service), itinerary.ticks(rest.after), rest.driving_only};
+  Timetable timed{{Kind::start, 0, begins[0], begins[0]}};
+  Ticks worked = 0;
+  for (int next = 1, leg = 0; next < stops.size(); ++leg) {
+    const Ticks drive = itinerary.legs[leg].drive;
+    const int rests = placement.rests_on(leg);
+    std::deque<Stretch> road = stretches(rule, worked, drive, rests);
+    bool paused = false;
+    do {
+      Stop stop = stops[next];
+      stop.begin = begins[next++];
+      stop.arrival = follow(road, stop.kind == Kind::pause ? stop.begin : kNever, timed);
+      paused = paused || (stop.kind == Kind::pause && stop.stay >= rule.length);
+      timed.push_back(stop);
+    } while (timed.back().kind == Kind::pause);
+    worked = rule.worked_after(worked, {drive, timed.back().stay}, rests, paused).value_or(0);
+  }
+  return timed;
 }
 
 Seconds printed_drive(const Itinerary& itinerary, const Timetable& timetable) {
@@ -95,7 +161,7 @@ Seconds printed_drive(const Itinerary& itinerary, const Timetable& timetable) {
   for (int index = 1; index < timetable.size(); ++index) {
     const Stop& previous = timetable[index - 1];
     drive +=
-        timetable[index].arrival / second - (previous.begin + stay(itinerary, previous)) / second;
+        timetable[index].arrival / second - (previous.begin + previous.stay) / second;
   }
   return drive;
 }
