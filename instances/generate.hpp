@@ -24,7 +24,8 @@ struct GenerateOptions {
   ProblemKind kind = ProblemKind::cvrp;
   int size = 100;  ///< Tasks. For pdptw, an odd number is rounded up.
   std::uint64_t seed = 1;
-  /// For `mixed` and `dispatch`: make some legs of the stored matrices kNoRoad, which VROOM does not accept.
+  /// For `mixed` and `dispatch`: make some legs of the stored matrices kNoRoad, which VROOM does
+  /// not accept.
   bool closed_roads = false;
 };
 

@@ -23,7 +23,8 @@ struct GenerateFlags {
 };
 
 void run_generate(const GenerateFlags& flags) {
-  const bool is_mixed = flags.options.kind == ProblemKind::mixed || flags.options.kind == ProblemKind::dispatch;
+  const bool is_mixed =
+      flags.options.kind == ProblemKind::mixed || flags.options.kind == ProblemKind::dispatch;
   if (!is_mixed && (flags.no_matrices || flags.options.closed_roads)) {
     throw InputError("--no-matrices and --closed-roads need --kind mixed or dispatch");
   }
@@ -83,7 +84,8 @@ void add_generate(CLI::App& app) {
                                                 {"vrptw", vrptw},
                                                 {"pdptw", pdptw},
                                                 {"fleet", fleet},
-                                                {"mixed", mixed}, {"dispatch", dispatch}},
+                                                {"mixed", mixed},
+                                                {"dispatch", dispatch}},
              "What the problem has (default: cvrp)");
   command.add_option("--size", flags->options.size, "Tasks (default: 100)")->type_name("N");
   command.add_option("--seed", flags->options.seed, "Seed of the random choices (default: 1)")
@@ -91,8 +93,8 @@ void add_generate(CLI::App& app) {
   add_choice(command, "--format", flags->format,
              std::map<std::string, Format>{{"json", Format::json}, {"vrplib", Format::vrplib}},
              "Default: json for mixed, dispatch and a .json name, else vrplib");
-  CLI::Option* no_matrices =
-      command.add_flag("--no-matrices", flags->no_matrices, "For mixed and dispatch: write coordinates alone");
+  CLI::Option* no_matrices = command.add_flag("--no-matrices", flags->no_matrices,
+                                              "For mixed and dispatch: write coordinates alone");
   command
       .add_flag("--closed-roads", flags->options.closed_roads,
                 "For mixed and dispatch, up to 2,000 places: make a tenth of the legs null")

@@ -86,8 +86,8 @@ void save_shrunk(const RegressReport& report, const fs::path& folder) {
 
 const std::vector<Family>& families() {
   using enum ProblemKind;
-  static const std::vector<Family> all{{"tsp", tsp},     {"atsp", atsp},   {"cvrp", cvrp},
-                                       {"vrptw", vrptw}, {"pdptw", pdptw}, {"fleet", fleet},
+  static const std::vector<Family> all{{"tsp", tsp},     {"atsp", atsp},         {"cvrp", cvrp},
+                                       {"vrptw", vrptw}, {"pdptw", pdptw},       {"fleet", fleet},
                                        {"mixed", mixed}, {"dispatch", dispatch}, {"tight", {}}};
   return all;
 }

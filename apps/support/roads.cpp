@@ -45,7 +45,8 @@ std::vector<std::optional<Point>> points_of(const Problem& problem) {
     if (vehicle.start) add(*vehicle.start, [&] { return path() + ".start"; });
     if (vehicle.end) add(*vehicle.end, [&] { return path() + ".end"; });
     for (std::size_t k = 0; k < vehicle.reloads.size(); ++k) {
-      add(vehicle.reloads[k].location, [&] { return path() + ".reloads[" + std::to_string(k) + "]"; });
+      add(vehicle.reloads[k].location,
+          [&] { return path() + ".reloads[" + std::to_string(k) + "]"; });
     }
   }
   for (std::size_t i = 0; i < problem.tasks.size(); ++i) {

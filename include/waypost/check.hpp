@@ -31,7 +31,8 @@ enum class Cause {
   malformed,  ///< An index out of range, an empty route, or a task or vehicle used twice.
   lock,
   relation,
-  not_loaded,  ///< A delivery comes before any reload, on a vehicle that does not load at its start.
+  not_loaded,  ///< A delivery comes before any reload, on a vehicle that does not load at its
+               ///< start.
   max_reloads,
   release_time,  ///< The route would be on time, were it not for a release.
   max_span,

@@ -34,7 +34,7 @@ struct ScheduledStep {
   double duration = 0;  ///< Driven since the start.
   double distance = 0;  ///< Covered since the start.
   Breaches breaches;
-  double lateness = 0;  ///< Past a soft window.
+  double lateness = 0;              ///< Past a soft window.
   std::optional<double> ride_time;  ///< At the delivery of a shipment with a limit.
 };
 
@@ -88,8 +88,9 @@ Schedule make_lenient_schedule(const Problem& problem, const Plan& plan);
 
 /// Plan mode: keeps each vehicle's `steps` in their order and reports the rules that they break.
 /// The times minimise the sum of earliness and lateness, then the route's span, and are then the
-/// earliest. A timed vehicle then gets its usual timing within what is left. Throws StepsError when no times meet the steps' `service_*` bounds.
-/// After a stop request, the routes that are not yet timed are left out.
+/// earliest. A timed vehicle then gets its usual timing within what is left. Throws StepsError when
+/// no times meet the steps' `service_*` bounds. After a stop request, the routes that are not yet
+/// timed are left out.
 Schedule schedule_steps(const Problem& problem, const std::stop_token& stop = {});
 
 }  // namespace waypost

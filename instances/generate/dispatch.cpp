@@ -12,7 +12,8 @@ constexpr Seconds kMinute = 60;
 constexpr Seconds kHour = 3600;
 constexpr std::uint64_t kOwnDraws = 0x9E37'79B9'7F4A'7C15;  ///< Sets the seed apart from `mixed`'s.
 
-/// Adds rules to a `mixed` problem. Each is drawn by itself, so that they meet in every combination.
+/// Adds rules to a `mixed` problem. Each is drawn by itself, so that they meet in every
+/// combination.
 class RuleDealer {
  public:
   explicit RuleDealer(const GenerateOptions& options)
@@ -75,7 +76,8 @@ class RuleDealer {
       for (std::int64_t& capacity : vehicle.capacity) capacity /= share;
       for (int count = dice_.chance(85) ? dice_.below(2) + 1 : 0; count > 0; --count) {
         const Vehicle& host = vehicle.reloads.empty() ? vehicle : problem_.vehicles[any_vehicle()];
-        Reload reload{vehicle.reloads.size() + 1, host.start.value_or(host.end.value_or(Location{}))};
+        Reload reload{vehicle.reloads.size() + 1,
+                      host.start.value_or(host.end.value_or(Location{}))};
         if (dice_.chance(20)) reload.location = problem_.tasks[some_orders(1)[0]].location;
         if (dice_.chance(70)) reload.service = dice_.between(0, 20 * kMinute);
         if (dice_.chance(25)) {
@@ -173,7 +175,8 @@ class RuleDealer {
         if (tasks > 0 && !vehicle.reloads.empty() && dice_.chance(30)) {
           vehicle.steps.push_back({VehicleStep::Kind::reload, 0});
         }
-        for (int task = first; task <= first + (problem_.tasks[first].kind != TaskKind::job); ++task) {
+        for (int task = first; task <= first + (problem_.tasks[first].kind != TaskKind::job);
+             ++task) {
           vehicle.steps.push_back({VehicleStep::Kind::task, task});
           tasks += 1;
         }
@@ -222,7 +225,8 @@ class RuleDealer {
 
   void relations() {
     for (std::int64_t left = group_count(); left > 0; --left) {
-      Relation relation{static_cast<Relation::Kind>(dice_.below(3)), some_orders(dice_.between(2, 3))};
+      Relation relation{static_cast<Relation::Kind>(dice_.below(3)),
+                        some_orders(dice_.between(2, 3))};
       for (int& task : relation.tasks) task = any_end(task);
       if (relation.tasks.size() > 1) problem_.relations.push_back(std::move(relation));
     }

@@ -14,7 +14,8 @@ VehicleCosts read_costs(const Field& owner) {
   VehicleCosts costs;
   const auto field = owner.find("costs");
   if (!field) return costs;
-  field->expect_keys({"fixed", "per_hour", "per_task_hour", "per_km", "per_wait_hour", "per_overtime_hour", "per_moved_task"});
+  field->expect_keys({"fixed", "per_hour", "per_task_hour", "per_km", "per_wait_hour",
+                      "per_overtime_hour", "per_moved_task"});
   costs.fixed = optional_whole(*field, "fixed", INT64_MAX).value_or(costs.fixed);
   costs.per_hour = optional_whole(*field, "per_hour").value_or(costs.per_hour);
   costs.per_task_hour = optional_whole(*field, "per_task_hour").value_or(costs.per_task_hour);
@@ -110,7 +111,8 @@ class ProblemReader {
   }
 
   void read_break(const Field& field, Vehicle& vehicle) const {
-    field.expect_keys({"id", "time_windows", "service", "description", "max_load", "after_work", "after_driving"});
+    field.expect_keys({"id", "time_windows", "service", "description", "max_load", "after_work",
+                       "after_driving"});
     Break pause;
     pause.id = read_id(field);
     pause.windows = read_windows(field);
@@ -132,7 +134,8 @@ class ProblemReader {
   }
 
   Reload read_reload(const Field& field) {
-    field.expect_keys({"id", "location", "location_index", "service", "time_windows", "description"});
+    field.expect_keys(
+        {"id", "location", "location_index", "service", "time_windows", "description"});
     return {read_id(field), read_location(field), optional_whole(field, "service").value_or(0),
             read_windows(field), optional_text(field, "description")};
   }
@@ -156,9 +159,13 @@ class ProblemReader {
   }
 
   void read_vehicle(const Field& field, Vehicle& vehicle) {
-    field.expect_keys({"id", "start", "start_index", "end", "end_index", "profile", "description",
-                       "capacity", "skills", "type", "time_window", "breaks", "costs",
-                       "speed_factor", "max_tasks", "max_travel_time", "max_distance", "steps", "lock", "locked_prefix", "initial_load", "load_at_start", "reloads", "max_reloads", "max_span", "overtime_after"});
+    field.expect_keys({"id",           "start",         "start_index", "end",
+                       "end_index",    "profile",       "description", "capacity",
+                       "skills",       "type",          "time_window", "breaks",
+                       "costs",        "speed_factor",  "max_tasks",   "max_travel_time",
+                       "max_distance", "steps",         "lock",        "locked_prefix",
+                       "initial_load", "load_at_start", "reloads",     "max_reloads",
+                       "max_span",     "overtime_after"});
     vehicle.id = read_id(field);
     vehicle.start = places_.read(field, "start", "start_index");
     vehicle.end = places_.read(field, "end", "end_index");
@@ -205,9 +212,11 @@ class ProblemReader {
   }
 
   void read_job(const Field& field) {
-    field.expect_keys({"id", "location", "location_index", "description", "setup", "service",
-                       "setup_per_type", "service_per_type", "delivery", "pickup", "amount",
-                       "skills", "priority", "time_windows", "max_lateness", "per_late_hour", "prize", "vehicle", "on_board", "release_time"});
+    field.expect_keys({"id",       "location",     "location_index", "description",
+                       "setup",    "service",      "setup_per_type", "service_per_type",
+                       "delivery", "pickup",       "amount",         "skills",
+                       "priority", "time_windows", "max_lateness",   "per_late_hour",
+                       "prize",    "vehicle",      "on_board",       "release_time"});
     Task job = read_task(field, field, TaskKind::job);
     const bool has_new_keys = field.find("delivery") || field.find("pickup");
     job.delivery = read_amounts(field, has_new_keys ? "delivery" : "amount");
@@ -221,14 +230,16 @@ class ProblemReader {
   }
 
   void read_shipment(const Field& field) {
-    field.expect_keys({"pickup", "delivery", "amount", "skills", "priority", "prize", "vehicle", "max_ride_time"});
+    field.expect_keys({"pickup", "delivery", "amount", "skills", "priority", "prize", "vehicle",
+                       "max_ride_time"});
     const Amounts amount = read_amounts(field, "amount");
     const Amounts nothing(amount.size());
     for (const TaskKind kind : {TaskKind::pickup, TaskKind::delivery}) {
       const bool loads = kind == TaskKind::pickup;
       const Field stop = field.at(loads ? "pickup" : "delivery");
       stop.expect_keys({"id", "location", "location_index", "description", "setup", "service",
-                        "setup_per_type", "service_per_type", "time_windows", "max_lateness", "per_late_hour"});
+                        "setup_per_type", "service_per_type", "time_windows", "max_lateness",
+                        "per_late_hour"});
       Task task = read_task(stop, field, kind);
       task.pickup = loads ? amount : nothing;
       task.delivery = loads ? nothing : amount;
@@ -249,7 +260,8 @@ Problem read_json(Input& input, ReadNotes& notes, const std::vector<Matrix>& giv
   Document document(input, notes.warnings);
   document.given_matrices = given;
   const Field root = document.root();
-  root.expect_keys({"vehicles", "jobs", "shipments", "matrices", "matrix", "options", "relations", "balance"});
+  root.expect_keys(
+      {"vehicles", "jobs", "shipments", "matrices", "matrix", "options", "relations", "balance"});
   if (const auto options = root.find("options")) {
     if (options->is_object()) {
       notes.options = options->dump();

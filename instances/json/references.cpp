@@ -46,7 +46,8 @@ int References::task(const Field& step, TaskKind kind) {
   }
   const auto found = tasks_.find({kind, read_id(step)});
   if (found == tasks_.end()) {
-    step.fail("there is no " + step.at("type").text() + " with id " + std::to_string(read_id(step)));
+    step.fail("there is no " + step.at("type").text() + " with id " +
+              std::to_string(read_id(step)));
   }
   return found->second;
 }

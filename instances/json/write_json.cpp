@@ -44,14 +44,14 @@ void put_windows(Json& object, const TimeWindows& windows) {
 }
 
 void put_breaks(Json& object, const Vehicle& vehicle) {
-    for (const Break& pause : vehicle.breaks) {
-      Json entry{{"id", pause.id}};
-      put(entry, "description", pause.description);
-      put_windows(entry, pause.windows);
-      put(entry, "service", pause.service);
-      put(entry, "max_load", pause.max_load);
-      object["breaks"].push_back(std::move(entry));
-    }
+  for (const Break& pause : vehicle.breaks) {
+    Json entry{{"id", pause.id}};
+    put(entry, "description", pause.description);
+    put_windows(entry, pause.windows);
+    put(entry, "service", pause.service);
+    put(entry, "max_load", pause.max_load);
+    object["breaks"].push_back(std::move(entry));
+  }
   if (!vehicle.rest) return;
   Json entry{{"id", vehicle.rest->id}};
   put(entry, "description", vehicle.rest->description);

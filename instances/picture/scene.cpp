@@ -113,7 +113,8 @@ Mark Scene::mark_of(const ScheduledRoute& route, const ScheduledStep& step) cons
     const Break& pause = vehicle.breaks[step.index];
     return {"break", pause.id, pause.description, std::nullopt, pause.windows};
   }
-  if (step.kind == Kind::rest && vehicle.rest) return {"break", vehicle.rest->id, vehicle.rest->description};
+  if (step.kind == Kind::rest && vehicle.rest)
+    return {"break", vehicle.rest->id, vehicle.rest->description};
   if (step.kind == Kind::reload) {
     const Reload& reload = vehicle.reloads[step.index];
     return {"reload", reload.id, reload.description, point_of(reload.location), reload.windows};

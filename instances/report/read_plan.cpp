@@ -46,12 +46,14 @@ class TaskFinder {
 };
 
 /// The route with the vehicle's own indices for its reloads. One that it lacks gets -1.
-Route route_on(const Problem& problem, int vehicle, std::vector<int> tasks, const ListedRoute& listed) {
+Route route_on(const Problem& problem, int vehicle, std::vector<int> tasks,
+               const ListedRoute& listed) {
   const std::vector<Reload>& reloads = problem.vehicles[vehicle].reloads;
   Route route{vehicle, std::move(tasks), {}};
   for (const ListedReload& stop : listed.reloads) {
     const auto found = std::ranges::find(reloads, stop.id, &Reload::id);
-    route.reloads.push_back({stop.before, found == reloads.end() ? -1 : static_cast<int>(found - reloads.begin())});
+    route.reloads.push_back(
+        {stop.before, found == reloads.end() ? -1 : static_cast<int>(found - reloads.begin())});
   }
   return route;
 }
@@ -62,7 +64,8 @@ std::string reload_path(const std::string& path, const ListedReload& stop) {
 
 void require_task_after_each_reload(const ListedRoute& route, const std::string& path) {
   for (std::size_t k = 0; k < route.reloads.size(); ++k) {
-    const std::int64_t next = k + 1 < route.reloads.size() ? route.reloads[k + 1].before : std::ssize(route.tasks);
+    const std::int64_t next =
+        k + 1 < route.reloads.size() ? route.reloads[k + 1].before : std::ssize(route.tasks);
     if (route.reloads[k].before < next) continue;
     throw InputError(reload_path(path, route.reloads[k]) + ": no task follows this reload");
   }
@@ -72,8 +75,7 @@ void require_task_after_each_reload(const ListedRoute& route, const std::string&
 /// feasible and costs what it states, or failing that is feasible.
 class VehicleFinder {
  public:
-  explicit VehicleFinder(const Problem& problem)
-      : problem_(problem), facts_(problem) {
+  explicit VehicleFinder(const Problem& problem) : problem_(problem), facts_(problem) {
     for (int vehicle = 0; vehicle < problem.vehicles.size(); ++vehicle) {
       free_[problem.vehicles[vehicle].id].push_back(vehicle);
     }
@@ -95,7 +97,8 @@ class VehicleFinder {
     for (auto it = best; it != vehicles.end() && best_fit != Fit::exact && tries < kMaxTries;
          ++it) {
       tries += 1;
-      if (const Fit fit = fit_of(route_on(problem_, *it, tasks, route), route.cost); fit > best_fit) {
+      if (const Fit fit = fit_of(route_on(problem_, *it, tasks, route), route.cost);
+          fit > best_fit) {
         best = it;
         best_fit = fit;
       }
@@ -136,10 +139,12 @@ StatedPlan resolve(const Problem& problem, const ListedPlan& listed) {
     require_task_after_each_reload(route, path);
     std::vector<int> indices = tasks.find(route.tasks, path + ".steps");
     const int vehicle = vehicles.take(route, indices, path);
-    const Route& added = stated.plan.routes.emplace_back(route_on(problem, vehicle, std::move(indices), route));
+    const Route& added =
+        stated.plan.routes.emplace_back(route_on(problem, vehicle, std::move(indices), route));
     for (std::size_t k = 0; k < added.reloads.size(); ++k) {
       if (added.reloads[k].reload >= 0) continue;
-      throw InputError(reload_path(path, route.reloads[k]) + ": the vehicle has no reload " + std::to_string(route.reloads[k].id));
+      throw InputError(reload_path(path, route.reloads[k]) + ": the vehicle has no reload " +
+                       std::to_string(route.reloads[k].id));
     }
   }
   std::ranges::stable_sort(stated.plan.routes, {}, &Route::vehicle);
@@ -151,7 +156,8 @@ StatedPlan resolve(const Problem& problem, const ListedPlan& listed) {
 StatedPlan read_text_plan(const Problem& problem, std::string_view text) {
   Plan plan = parse_text_plan(problem, text);
   std::vector<bool> is_spare(problem.tasks.size());
-  for (int task = 0; task < is_spare.size(); ++task) is_spare[task] = problem.tasks[task].prize.has_value();
+  for (int task = 0; task < is_spare.size(); ++task)
+    is_spare[task] = problem.tasks[task].prize.has_value();
   std::vector<bool> routed(problem.tasks.size());
   for (const Route& route : plan.routes) {
     for (const int task : route.tasks) routed[task] = true;

@@ -17,8 +17,8 @@ struct StatedPlan {
 };
 
 /// Reads JSON in VROOM's output shape, a .sol or a .tour, telling them apart by content. Of JSON it
-/// takes the order of the tasks and reloads, and ignores times, loads and breaks. Throws InputError, also for
-/// an id that the problem does not have.
+/// takes the order of the tasks and reloads, and ignores times, loads and breaks. Throws
+/// InputError, also for an id that the problem does not have.
 StatedPlan read_plan(const Problem& problem, std::istream& stream);
 
 /// check(), and besides a violation for each task that the plan loses or lists twice over.

@@ -180,7 +180,8 @@ class ProblemBuilder {
     if (const TimeWindow window = window_of(index); window != TimeWindow{}) task.windows = {window};
     task.release = scaled(node.release, Metric::Rounding::up, "the release time", index);
     const TextNode& order = kind == TaskKind::delivery ? instance_.nodes[node.pickup] : node;
-    if (order.prize != 0) task.prize = scaled(order.prize, Metric::Rounding::up, "the prize", index);
+    if (order.prize != 0)
+      task.prize = scaled(order.prize, Metric::Rounding::up, "the prize", index);
   }
 
   void check_siblings(int index) const {
@@ -208,8 +209,10 @@ class ProblemBuilder {
       const TextNode& node = instance_.nodes[index];
       if (node.is_depot) {
         if (node.demand == 0 && (node.service == 0 || has_reloads)) continue;
-        add_warning(warnings_, node_name(instance_, index) +
-                                   (has_reloads ? ": a depot's demand is ignored" : ": a depot's demand and service time are ignored"));
+        add_warning(warnings_,
+                    node_name(instance_, index) +
+                        (has_reloads ? ": a depot's demand is ignored"
+                                     : ": a depot's demand and service time are ignored"));
       } else if (node.pickup >= 0 || node.delivery >= 0) {
         check_siblings(index);
         if (node.delivery < 0) continue;
@@ -239,7 +242,8 @@ class ProblemBuilder {
     const TextNode& node = instance_.nodes[depot];
     Reload reload{static_cast<Id>(depot + instance_.first_node), {depot, node.point}};
     reload.service = scaled(node.service, Metric::Rounding::up, "the service time", depot);
-    if (const TimeWindow window = window_of(depot); window != TimeWindow{}) reload.windows = {window};
+    if (const TimeWindow window = window_of(depot); window != TimeWindow{})
+      reload.windows = {window};
     return reload;
   }
 

@@ -24,7 +24,7 @@ struct TextNode {
   double open = 0;
   double close = kNever;
   double release = 0;
-  double prize = 0;  ///< Without one, the node is not optional.
+  double prize = 0;   ///< Without one, the node is not optional.
   int pickup = -1;    ///< At a shipment's delivery, the node of its pickup.
   int delivery = -1;  ///< At a shipment's pickup, the node of its delivery.
   bool is_depot = false;
@@ -49,7 +49,7 @@ struct TextInstance {
   std::vector<TextNode> nodes;
   bool has_capacity = false;
   std::vector<TextVehicle> vehicles;
-  double max_route_length = kNever;  ///< Distance plus service.
+  double max_route_length = kNever;            ///< Distance plus service.
   std::vector<std::vector<int>> alternatives;  ///< Groups of nodes, of which one is served.
 
   /// Row by row. When empty, weights are Euclidean distances between the nodes' points.

@@ -14,18 +14,23 @@ constexpr int kLinesToRecognise = 20;
 constexpr auto kKeys = std::to_array<std::string_view>(
     {"NAME", "COMMENT", "TYPE", "DIMENSION", "CAPACITY", "VEHICLES", "DISTANCE", "SERVICE_TIME",
      "EDGE_WEIGHT_TYPE", "EDGE_WEIGHT_FORMAT", "NODE_COORD_TYPE", "DISPLAY_DATA_TYPE",
-     "VEHICLES_FIXED_COST", "VEHICLES_UNIT_DISTANCE_COST", "VEHICLES_MAX_DURATION", "VEHICLES_MAX_RELOADS"});
+     "VEHICLES_FIXED_COST", "VEHICLES_UNIT_DISTANCE_COST", "VEHICLES_MAX_DURATION",
+     "VEHICLES_MAX_RELOADS"});
 
 constexpr auto kSections = std::to_array<std::string_view>(
     {"NODE_COORD_SECTION", "EDGE_WEIGHT_SECTION", "DISPLAY_DATA_SECTION", "DEMAND_SECTION",
      "DEPOT_SECTION", "SERVICE_TIME_SECTION", "TIME_WINDOW_SECTION", "PICKUP_AND_DELIVERY_SECTION",
      "CAPACITY_SECTION", "VEHICLES_DEPOT_SECTION", "VEHICLES_FIXED_COST_SECTION",
-     "VEHICLES_UNIT_DISTANCE_COST_SECTION", "VEHICLES_ALLOWED_CLIENTS_SECTION", "VEHICLES_MAX_DURATION_SECTION", "VEHICLES_MAX_RELOADS_SECTION", "VEHICLES_RELOAD_DEPOT_SECTION", "PRIZE_SECTION", "RELEASE_TIME_SECTION", "MUTUALLY_EXCLUSIVE_GROUP_SECTION"});
+     "VEHICLES_UNIT_DISTANCE_COST_SECTION", "VEHICLES_ALLOWED_CLIENTS_SECTION",
+     "VEHICLES_MAX_DURATION_SECTION", "VEHICLES_MAX_RELOADS_SECTION",
+     "VEHICLES_RELOAD_DEPOT_SECTION", "PRIZE_SECTION", "RELEASE_TIME_SECTION",
+     "MUTUALLY_EXCLUSIVE_GROUP_SECTION"});
 
 /// Keywords of published dialects that would change the problem if they were ignored.
-constexpr auto kUnsupported = std::to_array<std::string_view>(
-    {"VEHICLES_MAX_DISTANCE", "BACKHAUL", "LINEHAUL", "FIXED_EDGES", "EDGE_DATA", "EDGE_DATA_FORMAT", "DRAFT_LIMIT",
-     "GTSP_SET", "SALESMEN", "SCALE", "DEMAND_DIMENSION", "RISK_THRESHOLD"});
+constexpr auto kUnsupported =
+    std::to_array<std::string_view>({"VEHICLES_MAX_DISTANCE", "BACKHAUL", "LINEHAUL", "FIXED_EDGES",
+                                     "EDGE_DATA", "EDGE_DATA_FORMAT", "DRAFT_LIMIT", "GTSP_SET",
+                                     "SALESMEN", "SCALE", "DEMAND_DIMENSION", "RISK_THRESHOLD"});
 
 /// As keys these would be ignored, which would change the problem.
 constexpr auto kSectionsOnly = std::to_array<std::string_view>(
@@ -41,7 +46,8 @@ void refuse_if_unsupported(const std::string& keyword, const Line& line) {
   if (is_in(kUnsupported, keyword.substr(0, keyword.size() - (is_section ? kSuffix.size() : 0)))) {
     line.fail(keyword + " is not supported");
   }
-  if (is_in(kSectionsOnly, keyword)) line.fail(keyword + " must be given as " + keyword + "_SECTION");
+  if (is_in(kSectionsOnly, keyword))
+    line.fail(keyword + " must be given as " + keyword + "_SECTION");
   if (keyword == "TOUR_SECTION") line.fail("this file is a tour, not a problem");
   if (is_section && !is_in(kSections, keyword)) {
     line.fail("unknown section " + quote(keyword) + suggest(keyword, kSections));

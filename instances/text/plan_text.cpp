@@ -30,7 +30,8 @@ std::vector<int> tasks_by_place(const Problem& problem) {
 /// The vehicles of a text format differ in these fields only. For JSON, no two count as alike.
 bool is_uniform_fleet(const Problem& problem) {
   const auto traits = [](const Vehicle& vehicle) {
-    return std::tie(vehicle.capacity, vehicle.skills, vehicle.costs.fixed, vehicle.costs.per_hour, vehicle.max_span, vehicle.max_reloads);
+    return std::tie(vehicle.capacity, vehicle.skills, vehicle.costs.fixed, vehicle.costs.per_hour,
+                    vehicle.max_span, vehicle.max_reloads);
   };
   const auto depot = [](const Vehicle& vehicle) {
     return vehicle.start.value_or(Location{}).place;
@@ -38,7 +39,7 @@ bool is_uniform_fleet(const Problem& problem) {
   const Vehicle& first = problem.vehicles.front();
   return problem.first_node && std::ranges::all_of(problem.vehicles, [&](const Vehicle& vehicle) {
            return traits(vehicle) == traits(first) && depot(vehicle) == depot(first) &&
- std::ranges::equal(vehicle.reloads, first.reloads, {}, &Reload::id, &Reload::id);
+                  std::ranges::equal(vehicle.reloads, first.reloads, {}, &Reload::id, &Reload::id);
          });
 }
 
@@ -162,18 +163,18 @@ std::optional<std::pair<Line, Line>> split_route(const Line& line) {
 Route take_route(Line visits, const Problem& problem, int index, const std::vector<int>& task_at) {
   const Vehicle& vehicle = problem.vehicles[index];
   Route route{index, {}, {}};
-  std::optional<int> reload;
+  int reload = -1;
   for (bool is_first = true; !visits.empty(); is_first = false) {
     const int place = take_place(visits, task_at, 0);
     const bool at_start = route.tasks.empty() && vehicle.start && vehicle.start->place == place;
     const bool at_end = visits.empty() && vehicle.end && vehicle.end->place == place;
     const std::optional<int> here = reload_at(vehicle, place);
     if (task_at[place] != kNoTask) {
-      if (reload) route.reloads.push_back({static_cast<int>(route.tasks.size()), *reload});
-      reload.reset();
+      if (reload >= 0) route.reloads.push_back({static_cast<int>(route.tasks.size()), reload});
+      reload = -1;
       route.tasks.push_back(task_at[place]);
     } else if (here && !(at_start && is_first)) {
-      reload = here;
+      reload = *here;
     } else if (!at_start && !at_end) {
       visits.fail(std::to_string(place) + " is not a customer; nodes count from 0 in a .sol file");
     }

@@ -43,7 +43,8 @@ constexpr auto kTypes = std::to_array<FileType>({
 
 constexpr auto kVehicleSections = std::to_array<std::string_view>(
     {"CAPACITY_SECTION", "VEHICLES_DEPOT_SECTION", "VEHICLES_FIXED_COST_SECTION",
-     "VEHICLES_UNIT_DISTANCE_COST_SECTION", "VEHICLES_MAX_DURATION_SECTION", "VEHICLES_MAX_RELOADS_SECTION", "VEHICLES_RELOAD_DEPOT_SECTION"});
+     "VEHICLES_UNIT_DISTANCE_COST_SECTION", "VEHICLES_MAX_DURATION_SECTION",
+     "VEHICLES_MAX_RELOADS_SECTION", "VEHICLES_RELOAD_DEPOT_SECTION"});
 
 const FileType& type_of(const KeywordFile& file) {
   std::string name = file.word("TYPE");
@@ -228,10 +229,12 @@ class TsplibParser {
                       node.open = values[0];
                       node.close = values[1];
                     });
-    read_node_table("RELEASE_TIME_SECTION", 1, "release time",
-                    [](TextNode& node, const Values& values, const Line&) { node.release = values[0]; });
-    read_node_table("PRIZE_SECTION", 1, "prize",
-                    [](TextNode& node, const Values& values, const Line&) { node.prize = values[0]; });
+    read_node_table(
+        "RELEASE_TIME_SECTION", 1, "release time",
+        [](TextNode& node, const Values& values, const Line&) { node.release = values[0]; });
+    read_node_table(
+        "PRIZE_SECTION", 1, "prize",
+        [](TextNode& node, const Values& values, const Line&) { node.prize = values[0]; });
     // Other types put amounts, not siblings, in this section's last two columns.
     if (file_.section("PICKUP_AND_DELIVERY_SECTION") && type_.name != "PDPTW") {
       throw InputError("PICKUP_AND_DELIVERY_SECTION is supported only with TYPE PDPTW");
@@ -246,7 +249,8 @@ class TsplibParser {
                       link_siblings(node, row, values[4], values[5], instance_.first_node);
                     });
     if (const double length = file_.number("DISTANCE").value_or(0); length > 0) {
-      if (file_.section("TIME_WINDOW_SECTION") || file_.section("RELEASE_TIME_SECTION") || type_.name == "PDPTW") {
+      if (file_.section("TIME_WINDOW_SECTION") || file_.section("RELEASE_TIME_SECTION") ||
+          type_.name == "PDPTW") {
         throw InputError("DISTANCE is not supported together with time windows or release times");
       }
       instance_.max_route_length = length;
@@ -310,7 +314,8 @@ class TsplibParser {
     read_vehicle_table(
         "VEHICLES_UNIT_DISTANCE_COST_SECTION", "unit cost",
         [](TextVehicle& vehicle, double value, const Line&) { vehicle.unit_cost = value; });
-    read_vehicle_table("VEHICLES_MAX_DURATION_SECTION", "duration",
+    read_vehicle_table(
+        "VEHICLES_MAX_DURATION_SECTION", "duration",
         [](TextVehicle& vehicle, double value, const Line&) { vehicle.max_span = value; });
     read_vehicle_table("VEHICLES_DEPOT_SECTION", "depot",
                        [&](TextVehicle& vehicle, double value, const Line& row) {
@@ -333,7 +338,8 @@ class TsplibParser {
   void read_trips() {
     read_vehicle_table("VEHICLES_MAX_RELOADS_SECTION", "number of reloads",
                        [](TextVehicle& vehicle, double value, const Line& row) {
-                         vehicle.max_reloads = row.whole(value, 0, kMaxAmount, "the number of reloads");
+                         vehicle.max_reloads =
+                             row.whole(value, 0, kMaxAmount, "the number of reloads");
                        });
     const Section* section = file_.section("VEHICLES_RELOAD_DEPOT_SECTION");
     if (section == nullptr) return;

@@ -49,7 +49,8 @@ class PlanCheck {
     result_.lost_prizes = replay::printed_units(problem_, lost);
     result_.balance_cost = replay::printed_units(problem_, balance);
     result_.cost += result_.lost_prizes + result_.balance_cost;
-    for (double* cost : {&result_.cost, &result_.lost_prizes, &result_.balance_cost}) *cost /= problem_.units.scale;
+    for (double* cost : {&result_.cost, &result_.lost_prizes, &result_.balance_cost})
+      *cost /= problem_.units.scale;
     return std::move(result_);
   }
 
@@ -109,8 +110,11 @@ class PlanCheck {
 
 std::string_view name_of(Cause cause) {
   constexpr std::array<std::string_view, 20> kNames{
-      "lead_time",     "delay",           "load",     "max_tasks",    "skills",  "precedence",
-      "missing_break", "max_travel_time", "max_load", "max_distance", "no_road", "malformed", "lock", "relation", "not_loaded", "max_reloads", "release_time", "max_span", "max_ride_time", "missing_rest"};
+      "lead_time",    "delay",        "load",          "max_tasks",
+      "skills",       "precedence",   "missing_break", "max_travel_time",
+      "max_load",     "max_distance", "no_road",       "malformed",
+      "lock",         "relation",     "not_loaded",    "max_reloads",
+      "release_time", "max_span",     "max_ride_time", "missing_rest"};
   return kNames.at(static_cast<int>(cause));
 }
 
@@ -123,8 +127,8 @@ CheckResult check(const Problem& problem, const Plan& plan) {
 bool is_better(const CheckResult& first, const CheckResult& second, Objective objective) {
   const auto rank = [&](const CheckResult& result) {
     const int fleet = objective == Objective::fleet_first ? result.routes : 0;
-    return std::tuple(-result.locked, -result.priority, result.prized - result.assigned, fleet, result.search_cost, result.routes,
-                      result.driving_time, result.distance);
+    return std::tuple(-result.locked, -result.priority, result.prized - result.assigned, fleet,
+                      result.search_cost, result.routes, result.driving_time, result.distance);
   };
   return rank(first) < rank(second);
 }

@@ -196,7 +196,8 @@ TimingRules Itinerary::timing_rules() const {
       stop.max_ride = ticks(*task->max_ride_time);
     }
   }
-  rules.stops.push_back({legs.back().drive, 0, {{0, closing(vehicle.shift)}}, legs.back().barred_breaks});
+  rules.stops.push_back(
+      {legs.back().drive, 0, {{0, closing(vehicle.shift)}}, legs.back().barred_breaks});
   return rules;
 }
 

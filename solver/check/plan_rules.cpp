@@ -28,10 +28,11 @@ void Seating::check_shipments(std::vector<Violation>& violations) const {
     if (seats_[pickup].vehicle != seats_[delivery].vehicle) {
       const auto [present, absent] =
           is_served(pickup) ? std::pair(pickup, delivery) : std::pair(delivery, pickup);
-      violations.push_back(fault(Cause::precedence, present,
-                                 name_of(tasks[absent]) + " is not on the same route"));
+      violations.push_back(
+          fault(Cause::precedence, present, name_of(tasks[absent]) + " is not on the same route"));
     } else if (seats_[delivery].position < seats_[pickup].position) {
-      violations.push_back(fault(Cause::precedence, delivery, "comes before " + name_of(tasks[pickup])));
+      violations.push_back(
+          fault(Cause::precedence, delivery, "comes before " + name_of(tasks[pickup])));
     }
   }
 }
@@ -44,13 +45,15 @@ void Seating::check_locks(std::vector<Violation>& violations) const {
     const Vehicle& vehicle = problem.vehicles[index];
     if (vehicle.lock != Lock::order && vehicle.locked_prefix == 0) continue;
     const std::vector<int> listed = route_of_steps(problem, index).tasks;
-    const int ordered = vehicle.lock == Lock::order ? static_cast<int>(listed.size()) : vehicle.locked_prefix;
+    const int ordered =
+        vehicle.lock == Lock::order ? static_cast<int>(listed.size()) : vehicle.locked_prefix;
     int last = -1;
     for (int rank = 0; rank < ordered; ++rank) {
       const int task = listed[rank];
       if (seats_[task].vehicle != index) continue;
       if (last >= 0 && seats_[task].position < seats_[last].position) {
-        violations.push_back(fault(Cause::lock, task, "is locked to come after " + name_of(problem.tasks[last])));
+        violations.push_back(
+            fault(Cause::lock, task, "is locked to come after " + name_of(problem.tasks[last])));
         in_prefix[task] = true;  // So that it is reported once.
         continue;
       }
@@ -65,11 +68,14 @@ void Seating::check_locks(std::vector<Violation>& violations) const {
     const auto [vehicle, position] = seats_[task];
     const int owner = facts_.owner(task);
     if (owner >= 0 && owner != vehicle) {
-      violations.push_back(fault(Cause::lock, task, "is locked to vehicle " + std::to_string(problem.vehicles[owner].id)));
+      violations.push_back(fault(
+          Cause::lock, task, "is locked to vehicle " + std::to_string(problem.vehicles[owner].id)));
     }
     const auto end = prefix_ends.find(vehicle);
-    if (end == prefix_ends.end() || in_prefix[task] || position > seats_[end->second].position) continue;
-    violations.push_back(fault(Cause::lock, task,
+    if (end == prefix_ends.end() || in_prefix[task] || position > seats_[end->second].position)
+      continue;
+    violations.push_back(fault(
+        Cause::lock, task,
         "comes before " + name_of(problem.tasks[end->second]) + ", which is in the locked_prefix"));
   }
 }
@@ -99,12 +105,14 @@ void Seating::check_relation(int index, std::vector<Violation>& violations) cons
       continue;
     }
     violations.push_back(fault(Cause::relation, task,
-        what + name_of(facts_.problem.tasks[last]) + " (relations[" + std::to_string(index) + "])"));
+                               what + name_of(facts_.problem.tasks[last]) + " (relations[" +
+                                   std::to_string(index) + "])"));
   }
 }
 
 void Seating::check_relations(std::vector<Violation>& violations) const {
-  for (int index = 0; index < facts_.problem.relations.size(); ++index) check_relation(index, violations);
+  for (int index = 0; index < facts_.problem.relations.size(); ++index)
+    check_relation(index, violations);
 }
 
 Wide Seating::lost_prizes() const {
@@ -135,8 +143,8 @@ Wide balance_cost(const Problem& problem, const std::vector<Wide>& measures) {
   if (measures.empty()) return 0;
   const auto [least, longest] = std::ranges::minmax(measures);
   const Wide shortest = measures.size() < problem.vehicles.size() ? 0 : least;
-  return std::min(kMostExtraCost,
-                  problem.balance.longest * longest + problem.balance.spread * (longest - shortest));
+  return std::min(kMostExtraCost, problem.balance.longest * longest +
+                                      problem.balance.spread * (longest - shortest));
 }
 
 }  // namespace waypost::replay

@@ -35,7 +35,8 @@ Number travel_cost(const Itinerary& itinerary, const MatrixSums<Sum>& sums) {
 Wide search_cost(const Itinerary& itinerary) {
   const VehicleCosts& costs = itinerary.vehicle.costs;
   const std::optional<Timing>& timing = itinerary.timing();
-  return Wide{kCostUnit} * (costs.fixed + itinerary.move_cost) + travel_cost<Wide>(itinerary, itinerary.whole) +
+  return Wide{kCostUnit} * (costs.fixed + itinerary.move_cost) +
+         travel_cost<Wide>(itinerary, itinerary.whole) +
          (timing ? time_cost(itinerary, timing->cost) : 0) +
          Wide{kHundredths} * costs.per_task_hour * (itinerary.setup + itinerary.service);
 }
@@ -55,7 +56,8 @@ double printed_cost(const Itinerary& itinerary, std::optional<Seconds> printed_d
   const Wide task_cost =
       Wide{costs.per_task_hour} * (itinerary.setup + itinerary.service + break_time);
   if (itinerary.problem.units.unrounded) {
-    return costs.fixed + itinerary.move_cost + travel_cost<double>(itinerary, itinerary.real) / kCostUnit +
+    return costs.fixed + itinerary.move_cost +
+           travel_cost<double>(itinerary, itinerary.real) / kCostUnit +
            static_cast<double>(task_cost) / kHour;
   }
   Wide travel = travel_cost<Wide>(itinerary, itinerary.whole);
@@ -77,7 +79,8 @@ double quoted_cost(const Itinerary& itinerary, bool feasible) {
     // Printed clock times drop their fractions, so the printed driving time can depend on them.
     drive = feasible && itinerary.slowness % kHundredths != 0
                 ? printed_drive(itinerary, make_timetable(itinerary))
-                : static_cast<Seconds>(std::min<Wide>(itinerary.drive / itinerary.ticks_per_second, kNever));
+                : static_cast<Seconds>(
+                      std::min<Wide>(itinerary.drive / itinerary.ticks_per_second, kNever));
   }
   return printed_cost(itinerary, drive, break_time) +
          printed_units(itinerary.problem, time_cost(itinerary, timing.cost));
@@ -94,7 +97,8 @@ Wide balance_measure(const Itinerary& itinerary, std::optional<Ticks> span) {
     case Balance::Measure::tasks:
       return Wide{kCostUnit} * (std::ssize(itinerary.visits) - itinerary.reloads);
     case Balance::Measure::span:
-      if (const std::optional<Timing>& timing = span ? std::nullopt : itinerary.timing()) span = timing->span;
+      if (const std::optional<Timing>& timing = span ? std::nullopt : itinerary.timing())
+        span = timing->span;
       return span ? *span / (itinerary.ticks_per_second / kHundredths) : work;
     case Balance::Measure::work:
       break;

@@ -26,7 +26,8 @@ double printed_units(const Problem& problem, Wide cost);
 double printed_cost(const Itinerary& itinerary, std::optional<Seconds> printed_drive,
                     Seconds break_time);
 
-/// The whole printed cost of the route with all its breaks, found without a timetable where it can be.
+/// The whole printed cost of the route with all its breaks, found without a timetable where it can
+/// be.
 double quoted_cost(const Itinerary& itinerary, bool feasible);
 
 /// What a balance rate of 1 charges for the route, in search units. Without `span`, it is that of

@@ -25,8 +25,9 @@ class RouteCheck {
       const bool last = leg == itinerary_.visits.size();
       report(Cause::no_road, last ? nullptr : task_at(leg),
              last ? "no road leads from its last stop to its end"
-                  : itinerary_.visits[leg].reload != nullptr ? about(leg) + "no road leads there"
-                  : "no road leads here from the previous stop");
+             : itinerary_.visits[leg].reload != nullptr
+                 ? about(leg) + "no road leads there"
+                 : "no road leads here from the previous stop");
     }
     return open;
   }
@@ -50,8 +51,9 @@ class RouteCheck {
       const std::optional<int> over = excess_dimension(load, vehicle_.capacity);
       if (over && !was_over) {
         report(Cause::load, task_at(visit),
-               about(visit) + "leaves with load[" + std::to_string(*over) + "] = " + std::to_string(load[*over]) +
-                   ", above the capacity of " + std::to_string(vehicle_.capacity[*over]));
+               about(visit) + "leaves with load[" + std::to_string(*over) +
+                   "] = " + std::to_string(load[*over]) + ", above the capacity of " +
+                   std::to_string(vehicle_.capacity[*over]));
       }
       was_over = over.has_value();
     };
@@ -69,7 +71,8 @@ class RouteCheck {
                  std::to_string(vehicle_.max_reloads.value_or(0)));
     }
     for (const Task* task : not_loaded(itinerary_)) {
-      report(Cause::not_loaded, task, "its delivery is not on board, and no reload comes before it");
+      report(Cause::not_loaded, task,
+             "its delivery is not on board, and no reload comes before it");
     }
   }
 
@@ -108,24 +111,30 @@ class RouteCheck {
     };
     for (int index = 0; index < itinerary_.visits.size(); ++index) {
       const Visit& visit = itinerary_.visits[index];
-      const Ticks arrival = std::max(now + itinerary_.legs[index].drive, itinerary_.ticks(visit.release));
+      const Ticks arrival =
+          std::max(now + itinerary_.legs[index].drive, itinerary_.ticks(visit.release));
       unheld += itinerary_.legs[index].drive;
       now = itinerary_.first_begin(visit, arrival);
       if (now == kNever) {
         now = itinerary_.ceiling(visit);
         const bool is_soft = visit.task != nullptr && visit.task->lateness;
-        late(index, now, "arrives at " + clock(arrival) +
-            (is_soft ? ", after its max_lateness ends at " : ", after its last window closes at ") + clock(now));
+        late(index, now,
+             "arrives at " + clock(arrival) +
+                 (is_soft ? ", after its max_lateness ends at "
+                          : ", after its last window closes at ") +
+                 clock(now));
       }
-      if (const Ticks open = itinerary_.first_open(visit.windows(), unheld); open != kNever) unheld = open;
+      if (const Ticks open = itinerary_.first_open(visit.windows(), unheld); open != kNever)
+        unheld = open;
       unheld = std::min(unheld, now) + itinerary_.work(visit);
       now += itinerary_.work(visit);
     }
     now += itinerary_.legs.back().drive;
     unheld += itinerary_.legs.back().drive;
     if (const Ticks close = itinerary_.closing(vehicle_.shift); now > close) {
-      late(-1, close, "finishes at " + clock(now) + ", after its time window closes at " +
-                 in_file_units(vehicle_.shift.close));
+      late(-1, close,
+           "finishes at " + clock(now) + ", after its time window closes at " +
+               in_file_units(vehicle_.shift.close));
     }
     return violations_.size() == known;
   }
@@ -163,10 +172,12 @@ class RouteCheck {
     if (!itinerary_.is_timed || itinerary_.timing()) return;
     const TimingRules all = itinerary_.timing_rules();
     if (all.rides() > kMaxRides) {
-      return report(Cause::max_ride_time, nullptr,
-                    "has more shipments with a max_ride_time than the limit of " + std::to_string(kMaxRides));
+      return report(
+          Cause::max_ride_time, nullptr,
+          "has more shipments with a max_ride_time than the limit of " + std::to_string(kMaxRides));
     }
-    TimingRules rules{.departure = all.departure, .stops = all.stops, .breaks = all.breaks, .rest = all.rest};
+    TimingRules rules{
+        .departure = all.departure, .stops = all.stops, .breaks = all.breaks, .rest = all.rest};
     for (TimedStop& stop : rules.stops) {
       stop.pickup = -1;
       stop.late_rate = 0;
@@ -174,8 +185,10 @@ class RouteCheck {
     std::optional<Timing> shortest = best_timing(rules);
     if (!shortest) {
       return report(Cause::missing_rest, nullptr,
-                    "no " + std::to_string(kMaxRests) + " rests or fewer keep each stretch of work within " +
-                        in_file_units(vehicle_.rest.value_or(Rest{}).after) + " and the route within its windows");
+                    "no " + std::to_string(kMaxRests) +
+                        " rests or fewer keep each stretch of work within " +
+                        in_file_units(vehicle_.rest.value_or(Rest{}).after) +
+                        " and the route within its windows");
     }
     for (int index = 0; index < all.stops.size(); ++index) {
       if (all.stops[index].pickup < 0) continue;
@@ -183,10 +196,12 @@ class RouteCheck {
       shortest = best_timing(rules);
       if (shortest) continue;
       return report(Cause::max_ride_time, task_at(index),
-                    "no timing keeps its ride within its max_ride_time of " + clock(all.stops[index].max_ride));
+                    "no timing keeps its ride within its max_ride_time of " +
+                        clock(all.stops[index].max_ride));
     }
     report(Cause::max_span, nullptr,
-           "spans at least " + clock(shortest->span) + ", above its max_span of " + clock(all.max_span));
+           "spans at least " + clock(shortest->span) + ", above its max_span of " +
+               clock(all.max_span));
   }
 
  private:

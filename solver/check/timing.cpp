@@ -1,9 +1,9 @@
 // Once each break and rest has its leg and each stop its window, the rules are differences between
-// times. The earliest times then cost least, and each is the largest of some *sources* plus a path's
-// length. The sources are the clock's zero, the departure, and each pickup whose ride is still open,
-// since its delivery may yet put it off. A label holds those lengths for one set of choices. All
-// choices are tried, leg by leg, and a label is dropped if another is as good for every value of the
-// sources.
+// times. The earliest times then cost least, and each is the largest of some *sources* plus a
+// path's length. The sources are the clock's zero, the departure, and each pickup whose ride is
+// still open, since its delivery may yet put it off. A label holds those lengths for one set of
+// choices. All choices are tried, leg by leg, and a label is dropped if another is as good for
+// every value of the sources.
 #include "solver/check/timing.hpp"
 
 #include <algorithm>
@@ -15,14 +15,15 @@ namespace waypost::replay {
 namespace {
 
 constexpr Ticks kNoPath = -kNever;
-/// It takes hundreds of windows on one route to reach this. The labels with the earliest clocks are kept.
+/// It takes hundreds of windows on one route to reach this. The labels with the earliest clocks are
+/// kept.
 constexpr std::size_t kMostLabels = 4096;
 
 /// The longest paths from one source.
 struct Source {
-  Ticks clock = 0;           ///< To the end of the last stop or break.
-  Ticks arrival = 0;         ///< To the end of the leg that is being driven.
-  Ticks latest = 0;          ///< The source's own last value that keeps every window so far.
+  Ticks clock = 0;            ///< To the end of the last stop or break.
+  Ticks arrival = 0;          ///< To the end of the leg that is being driven.
+  Ticks latest = 0;           ///< The source's own last value that keeps every window so far.
   std::vector<Ticks> priced;  ///< To the beginning of each stop that has a rate for lateness.
 };
 
@@ -62,7 +63,8 @@ void begin_within(Label label, const std::vector<Interval>& windows, Ticks Sourc
   enter(std::move(label), *window);
 }
 
-/// The most by which a time of `label` can pass the same time of `rival`, where `rival` is feasible.
+/// The most by which a time of `label` can pass the same time of `rival`, where `rival` is
+/// feasible.
 template <typename Path>
 Ticks most_behind(const Label& label, const Label& rival, Path path) {
   const Ticks floor = path(rival.sources[kZero]);
@@ -177,7 +179,8 @@ class Labelling {
     if (stop().pickup >= 0 && !end_ride(sources)) return;
     for (Source& source : sources) source.clock += stop().work;
     const Source& departure = sources[kDeparture];
-    if (std::max(departure.clock, sources[kZero].clock - departure.latest) > rules_.max_span) return;
+    if (std::max(departure.clock, sources[kZero].clock - departure.latest) > rules_.max_span)
+      return;
     keep(std::move(label));
   }
 
@@ -218,7 +221,8 @@ class Labelling {
   }
 
   void keep(Label label) {
-    if (std::ranges::any_of(next_, [&](const Label& kept) { return dominates(kept, label); })) return;
+    if (std::ranges::any_of(next_, [&](const Label& kept) { return dominates(kept, label); }))
+      return;
     std::erase_if(next_, [&](const Label& kept) { return dominates(label, kept); });
     next_.push_back(std::move(label));
     if (next_.size() <= kMostLabels) return;
@@ -287,7 +291,8 @@ std::optional<Ticks> RestRule::worked_after(Ticks worked, const TimedStop& stop,
 }
 
 int TimingRules::rides() const {
-  return static_cast<int>(std::ranges::count_if(stops, [](const TimedStop& stop) { return stop.pickup >= 0; }));
+  return static_cast<int>(
+      std::ranges::count_if(stops, [](const TimedStop& stop) { return stop.pickup >= 0; }));
 }
 
 Wide TimingRules::busy_time() const {
@@ -326,7 +331,8 @@ std::vector<Ticks> earliest_begins(const TimingRules& rules, const Timing& timin
     Ticks now = timing.departure;
     for (int leg = 0, taken = 0; leg < rules.stops.size(); ++leg) {
       const TimedStop& stop = rules.stops[leg];
-      Ticks arrival = now + stop.drive + (rules.rest ? placement.rests_on(leg) * rules.rest->length : 0);
+      Ticks arrival =
+          now + stop.drive + (rules.rest ? placement.rests_on(leg) * rules.rest->length : 0);
       for (; taken < placement.breaks && placement.break_legs[taken] == leg; ++taken) {
         const TimedBreak& pause = rules.breaks[taken];
         now = begins.emplace_back(first_within(pause.windows, now));

@@ -17,7 +17,8 @@ constexpr double kMaxTimingWork = 1 << 28;
 /// The steps with a start and an end, whether or not the user wrote them.
 std::vector<VehicleStep> complete_steps(std::vector<VehicleStep> steps) {
   std::erase_if(steps, [](const VehicleStep& step) { return step.kind == Kind::rest; });
-  if (steps.empty() || steps.front().kind != Kind::start) steps.insert(steps.begin(), {Kind::start, 0, {}, {}, {}});
+  if (steps.empty() || steps.front().kind != Kind::start)
+    steps.insert(steps.begin(), {Kind::start, 0, {}, {}, {}});
   if (steps.back().kind != Kind::end) steps.push_back({Kind::end, 0, {}, {}, {}});
   return steps;
 }
@@ -35,7 +36,8 @@ Interval bounds(const Itinerary& itinerary, const VehicleStep& step) {
 
 class StepTimer {
  public:
-  StepTimer(const Itinerary& itinerary, const std::vector<VehicleStep>& steps) : itinerary_(itinerary) {
+  StepTimer(const Itinerary& itinerary, const std::vector<VehicleStep>& steps)
+      : itinerary_(itinerary) {
     for (const VehicleStep& step : complete_steps(steps)) add(step);
   }
 
@@ -118,7 +120,8 @@ class StepTimer {
         return pause.leg == leg && pause.length >= rest.length;
       });
       std::optional<Ticks> after;
-      while (!(after = rest.worked_after(worked, rules.stops[leg], placement.rests_on(leg), paused))) {
+      while (
+          !(after = rest.worked_after(worked, rules.stops[leg], placement.rests_on(leg), paused))) {
         if (placement.rests == kMaxRests) return false;
         placement.rest_legs[placement.rests++] = leg;
       }
@@ -126,7 +129,8 @@ class StepTimer {
     }
     placement_ = placement;
     for (int index = 1; index < stops_.size(); ++index) {
-      if (!soft_[index].is_break) soft_[index].drive += placement.rests_on(stops_[index].index) * rest.length;
+      if (!soft_[index].is_break)
+        soft_[index].drive += placement.rests_on(stops_[index].index) * rest.length;
     }
     return true;
   }
@@ -138,7 +142,8 @@ class StepTimer {
     }
     std::optional<std::vector<Ticks>> begins = best_begins(soft_);
     if (!begins) {
-      const bool is_held = itinerary_.release > 0 || std::ranges::any_of(itinerary_.visits, &Visit::release);
+      const bool is_held =
+          itinerary_.release > 0 || std::ranges::any_of(itinerary_.visits, &Visit::release);
       throw refusal(std::string("no times meet ") + (is_held ? "release_time, " : "") +
                     "service_at, service_after and service_before");
     }
@@ -148,7 +153,8 @@ class StepTimer {
   /// Where a stop may begin. One that has been found to miss its windows stays where it is.
   std::vector<Interval> allowed(int index) const {
     const SoftStop& soft = soft_[index];
-    if (!begins_.empty() && miss(soft.windows, begins_[index]) != 0) return {{begins_[index], begins_[index]}};
+    if (!begins_.empty() && miss(soft.windows, begins_[index]) != 0)
+      return {{begins_[index], begins_[index]}};
     return within(soft.windows, soft.bounds);
   }
 
@@ -159,7 +165,8 @@ class StepTimer {
     if (departure.empty()) return false;
     rules.departure = departure[0];
     for (int index = 1, taken = 0; index < stops_.size(); ++index) {
-      (soft_[index].is_break ? rules.breaks[taken++].windows : rules.stops[stops_[index].index].windows) = allowed(index);
+      (soft_[index].is_break ? rules.breaks[taken++].windows
+                             : rules.stops[stops_[index].index].windows) = allowed(index);
     }
     std::optional<Timing> timing = rules.rides() <= kMaxRides ? best_timing(rules) : std::nullopt;
     if (!timing) timing = keep_what_can_be(rules);
@@ -184,7 +191,8 @@ class StepTimer {
       }
     };
     for (int leg = 0, rides = 0; timing && leg < all.stops.size(); ++leg) {
-      if (all.stops[leg].pickup >= 0 && ++rides <= kMaxRides) try_with(rules.stops[leg].pickup, all.stops[leg].pickup);
+      if (all.stops[leg].pickup >= 0 && ++rides <= kMaxRides)
+        try_with(rules.stops[leg].pickup, all.stops[leg].pickup);
     }
     if (timing) try_with(rules.max_span, all.max_span);
     return timing;

@@ -46,14 +46,16 @@ void mark_limits(const Itinerary& itinerary, ScheduledRoute& route) {
     mark(Cause::max_travel_time,
          vehicle.max_travel_time && step.duration > *vehicle.max_travel_time);
     mark(Cause::max_distance, vehicle.max_distance && step.distance > *vehicle.max_distance);
-    mark(Cause::max_span, vehicle.max_span && step.arrival - route.steps.front().arrival > *vehicle.max_span);
+    mark(Cause::max_span,
+         vehicle.max_span && step.arrival - route.steps.front().arrival > *vehicle.max_span);
     if (step.kind == Kind::task) {
       const Task& task = problem.tasks[step.index];
       tasks += 1;
       mark(Cause::max_tasks, vehicle.max_tasks && tasks > *vehicle.max_tasks);
       mark(Cause::skills, !std::ranges::includes(vehicle.skills, task.skills));
       mark(Cause::not_loaded, std::ranges::binary_search(unloaded, &task));
-      mark(Cause::max_ride_time, step.ride_time && (++rides > kMaxRides || step.ride_time > task.max_ride_time));
+      mark(Cause::max_ride_time,
+           step.ride_time && (++rides > kMaxRides || step.ride_time > task.max_ride_time));
     } else if (step.kind == Kind::reload) {
       reloads += 1;
       mark(Cause::max_reloads, vehicle.max_reloads && reloads > *vehicle.max_reloads);
@@ -80,7 +82,8 @@ void mark_precedence(const Problem& problem, ScheduledRoute& route) {
   }
 }
 
-void add_route(const Itinerary& itinerary, const std::vector<VehicleStep>& steps, Assembly& assembly) {
+void add_route(const Itinerary& itinerary, const std::vector<VehicleStep>& steps,
+               Assembly& assembly) {
   const GivenTimes times = time_given_steps(itinerary, steps);
   ScheduledRoute& route = assembly.add(itinerary, times.timetable, true);
   mark_times(itinerary, times, route);
@@ -108,7 +111,7 @@ Schedule make_lenient_schedule(const Problem& problem, const Plan& plan) {
       assembly.add(itinerary, make_timetable(itinerary), facts.has_windows);
     } else {
       // Which visit a step stands for follows from its position.
-      add_route(itinerary, std::vector<VehicleStep>(itinerary.visits.size()), assembly);
+      replay::add_route(itinerary, std::vector<VehicleStep>(itinerary.visits.size()), assembly);
     }
   }
   assembly.mark_ties();
@@ -121,7 +124,7 @@ Schedule schedule_steps(const Problem& problem, const std::stop_token& stop) {
   for (int vehicle = 0; vehicle < problem.vehicles.size() && !stop.stop_requested(); ++vehicle) {
     if (problem.vehicles[vehicle].steps.empty()) continue;
     const replay::Itinerary itinerary(facts, replay::route_of_steps(problem, vehicle));
-    add_route(itinerary, itinerary.vehicle.steps, assembly);
+    replay::add_route(itinerary, itinerary.vehicle.steps, assembly);
   }
   assembly.mark_ties();
   return assembly.finish();

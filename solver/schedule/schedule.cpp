@@ -137,7 +137,8 @@ Totals& Totals::operator+=(const Totals& other) {
 replay::Assembly::Assembly(const Facts& facts)
     : facts_(facts), schedule_{.totals = no_totals(facts.problem)}, seating_(facts) {}
 
-ScheduledRoute& replay::Assembly::add(const Itinerary& itinerary, const Timetable& timetable, bool from_printed) {
+ScheduledRoute& replay::Assembly::add(const Itinerary& itinerary, const Timetable& timetable,
+                                      bool from_printed) {
   const Problem& problem = itinerary.problem;
   ScheduledRoute& route = schedule_.routes.emplace_back();
   route.vehicle = itinerary.vehicle_index();
@@ -185,10 +186,12 @@ ScheduledRoute& replay::Assembly::add(const Itinerary& itinerary, const Timetabl
     totals.service += step.service;
   }
   const auto drive = static_cast<Seconds>(totals.duration);
-  totals.cost = totals.time_cost + printed_cost(itinerary, from_printed ? std::optional(drive) : std::nullopt,
-                                                totals.service - itinerary.service);
+  totals.cost =
+      totals.time_cost + printed_cost(itinerary, from_printed ? std::optional(drive) : std::nullopt,
+                                      totals.service - itinerary.service);
   if (is_weighed(problem.balance)) {
-    measures_.push_back(balance_measure(itinerary, timetable.back().arrival - timetable.front().arrival));
+    measures_.push_back(
+        balance_measure(itinerary, timetable.back().arrival - timetable.front().arrival));
   }
   return route;
 }

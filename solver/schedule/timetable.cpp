@@ -111,8 +111,10 @@ Timetable make_timetable(const Itinerary& itinerary) {
     const std::optional<Timing>& timing = itinerary.timing();
     if (!timing) refuse();
     const Placement& placement = timing->placement;
-    return drive_between(itinerary, stops_in_order(itinerary, std::span(placement.break_legs).first(placement.breaks)),
-                         earliest_begins(itinerary.timing_rules(), *timing), placement);
+    return drive_between(
+        itinerary,
+        stops_in_order(itinerary, std::span(placement.break_legs).first(placement.breaks)),
+        earliest_begins(itinerary.timing_rules(), *timing), placement);
   }
   Timetable stops = stops_in_order(itinerary, place_breaks(itinerary));
   const Ticks earliest = itinerary.first_departure();
@@ -135,7 +137,8 @@ Stop stop_for_break(const Itinerary& itinerary, int index) {
 Timetable drive_between(const Itinerary& itinerary, const Timetable& stops,
                         const std::vector<Ticks>& begins, const Placement& placement) {
   const Rest rest = itinerary.vehicle.rest.value_or(Rest{});
-  const RestRule rule{itinerary.ticks(rest.service), itinerary.ticks(rest.after), rest.driving_only};
+  const RestRule rule{itinerary.ticks(rest.service), itinerary.ticks(rest.after),
+                      rest.driving_only};
   Timetable timed{{Kind::start, 0, begins[0], begins[0]}};
   Ticks worked = 0;
   for (int next = 1, leg = 0; next < stops.size(); ++leg) {
@@ -160,8 +163,7 @@ Seconds printed_drive(const Itinerary& itinerary, const Timetable& timetable) {
   Seconds drive = 0;
   for (int index = 1; index < timetable.size(); ++index) {
     const Stop& previous = timetable[index - 1];
-    drive +=
-        timetable[index].arrival / second - (previous.begin + previous.stay) / second;
+    drive += timetable[index].arrival / second - (previous.begin + previous.stay) / second;
   }
   return drive;
 }

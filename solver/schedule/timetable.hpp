@@ -9,19 +9,23 @@ namespace waypost::replay {
 
 struct Stop {
   VehicleStep::Kind kind = VehicleStep::Kind::task;
-  int index = 0;  ///< Into Itinerary::visits for a task or a reload, into Vehicle::breaks for a pause.
+  int index =
+      0;  ///< Into Itinerary::visits for a task or a reload, into Vehicle::breaks for a pause.
   Ticks arrival = 0;
   Ticks begin = 0;  ///< After any waiting.
   Ticks stay = 0;   ///< From the beginning. A break may cut a rest into two stops.
 
-  bool is_visit() const { return kind == VehicleStep::Kind::task || kind == VehicleStep::Kind::reload; }
+  bool is_visit() const {
+    return kind == VehicleStep::Kind::task || kind == VehicleStep::Kind::reload;
+  }
 };
 
 /// The start, then visits, breaks and rests in the order in which they happen, then the end.
 using Timetable = std::vector<Stop>;
 
 /// Places the breaks, finds the earliest finish for that placement and the latest departure that
-/// keeps it, and then does everything as early as possible. A timed vehicle gets its cheapest timing instead. The route must be feasible in time.
+/// keeps it, and then does everything as early as possible. A timed vehicle gets its cheapest
+/// timing instead. The route must be feasible in time.
 Timetable make_timetable(const Itinerary& itinerary);
 
 /// The stop at the end of `leg`, and the stop for a break, both without their times.

@@ -29,13 +29,19 @@ class Published(unittest.TestCase):
         plans = [instance.with_suffix(suffix) for suffix in (".sol", ".opt.tour")]
         plan = next(filter(Path.exists, plans), None)
         result = run("check", instance, plan or "-", given={"routes": []})
-        if re.search(r"line \d+: [A-Z_]+ is not supported", result.stderr):
+        if "FIXED_EDGES_SECTION is not supported" in result.stderr:
             self.skipTest(result.stderr)
         self.assertEqual((result.returncode, result.stderr), (0, ""))
         if plan is None:
             return
         cost, published = json.loads(result.stdout)["cost"], published_cost(instance, plan)
-        if re.search(r"TYPE\s*:\s*HFVRP", instance.read_text()):
+        kind = re.search(r"^TYPE\s*:\s*(\w+)|\Z", instance.read_text(), re.MULTILINE)[1]
+        if kind in ("MDVRPTW", "SDVRPTW"):
+            # These state their cost in thousandths, with each leg rounded.
+            self.assertAlmostEqual(1000 * cost / published, 1, delta=3e-6)
+        elif kind in ("PCVRPTW", "MTVRPTWR"):
+            self.assertEqual(round(10 * cost), published)
+        elif kind == "HFVRP":
             # These state their cost in hundreds, or in thousandths with each leg rounded.
             in_thousandths = published > cost
             cost = 1000 * cost if in_thousandths else cost / 100

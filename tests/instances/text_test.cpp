@@ -104,7 +104,7 @@ TEST(Vrplib, AnErrorNamesThePlaceAndTheCause) {
       {"CAPACITY : 10\n", "", "CAPACITY is missing"},
       {"EUC_2D", "EUC2D", "did you mean \"EUC_2D\""},
       {"CVRP", "SOP", "TYPE \"SOP\" is not supported"},
-      {"EOF", "PRIZE_SECTION", "line 19: PRIZE_SECTION is not supported"},
+      {"EOF", "BACKHAUL_SECTION", "line 19: BACKHAUL_SECTION is not supported"},
       {"EOF", "DEMANDS_SECTION", "unknown section"},
       {"1\n-1", "9\n-1", "line 17: a depot must be"},
       {"DIMENSION : 4", "DIMENSION : 4000000", "has 4 rows, but there are 4000000 nodes"},
