@@ -60,7 +60,8 @@ class GpuBackend final : public search::Backend {
     state_.problem = copies_.copy(tables.problem(), tier_ == search::Tier::general);
     search::TablesView& view = state_.tables = tables.view();
     copies_.move_over(view.neighbours, view.order_keys, view.usual_lengths, view.tasks, view.types,
-                      view.guide_rates, view.legs_from, view.legs_to, view.points);
+                      view.guide_rates, view.legs_from, view.legs_to, view.points, view.trip_types,
+                      view.releases);
     const int most = std::min<int>(kWarpsInBlock * kLargestSharedWorkspace,
                                    device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin));
     check(cudaFuncSetAttribute(kernels_.propose, cudaFuncAttributeMaxDynamicSharedMemorySize, most),
@@ -162,11 +163,14 @@ class GpuBackend final : public search::Backend {
     fetched_.whereabouts.resize(arena.whereabouts.size());
     individuals_.download(fetched_.individuals);
     whereabouts_.download(fetched_.whereabouts);
+    fetched_.visits.resize(arena.visit_words > 0 ? arena.visits.size() : 0);
+    if (arena.visit_words > 0) visits_.download(fetched_.visits);
     if (arena.individuals.front().mode != search::Mode::anneal) {
       fetched_.absences.resize(arena.absences.size());
       absences_.download(fetched_.absences);
       arena.absences.swap(fetched_.absences);
     }
+    if (arena.visit_words > 0) arena.visits.swap(fetched_.visits);
     arena.individuals.swap(fetched_.individuals);
     arena.whereabouts.swap(fetched_.whereabouts);
   }

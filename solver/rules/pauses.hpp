@@ -1,6 +1,6 @@
 // The best timing of a route over every placement of its breaks and rests. With ride limits or
-// lateness no placement is the best for all that follows, so they are tried one by one, until one
-// is as good as the route would be without them.
+// lateness no placement is the best for all that follows, so they are tried one by one. A pause
+// never helps, so the timing with only some of them bounds all the ways to place the others.
 #pragma once
 
 #include "solver/rules/timing.hpp"
@@ -25,14 +25,13 @@ class PauseSearch {
     ideal_ = timer_.best({});
     if (ideal_.cost == kImpossible || (type_.breaks == 0 && extra_.rest_after == 0)) return ideal_;
     if (!find_ranges()) return {};
-    pauses_.breaks = type_.breaks;
     int* legs = pauses_.break_legs;
     for (int index = 0; index >= 0;) {
       if (index == type_.breaks) {
         if (place_rests()) break;
       } else if (legs[index] = later(legs[index], first_legs_[index]);
                  legs[index] <= last_legs_[index]) {
-        if (!allowed(index, legs[index])) {
+        if (!allowed(index, legs[index]) || !promising(index + 1)) {
           ++legs[index];
         } else if (++index < type_.breaks) {
           legs[index] = legs[index - 1];
@@ -108,6 +107,19 @@ class PauseSearch {
     return -1;
   }
 
+  /// Whether a rest on a leg may be better than on the next: it may fill a wait, or shorten a ride.
+  WAYPOST_SHARED bool invites_rest(int leg) const {
+    const int node = route_.node(leg);
+    const Node& stop = view_.nodes[node];
+    bool invites =
+        stop.windows.count > 1 || stop.windows.hull.open > type_.shift.open ||
+        (is_reload(view_, node) && view_.has_releases) ||
+        (stop.kind == TaskKind::pickup && view_.dispatch_nodes[node].max_ride != kImpossible);
+    for (int index = 0; index < pauses_.breaks; ++index)
+      invites |= pauses_.break_legs[index] == leg;
+    return invites;
+  }
+
   /// Tries each rest from the last leg that will do, back to where the rest before it would be
   /// needless. True once nothing better can be found.
   WAYPOST_SHARED bool place_rests() {
@@ -116,23 +128,40 @@ class PauseSearch {
     int& count = pauses_.rests = 0;
     for (;;) {
       const int leg = first_overworked_leg();
-      if (leg < 0 && try_pauses()) return true;
-      if (leg >= 0 && count < kMaxRests && (count == 0 || leg >= due[count - 1])) {
-        due[count] = legs[count] = leg;
-        ++count;
-        continue;
+      if (leg >= 0 && count == kMaxRests) {
+        // Earlier rests would leave even more work.
+        while (count > 0 && legs[count - 1] == due[count - 1]) --count;
+        if (count > 0) --count;
+      } else if (const Timing found = timer_.best(pauses_); improves(found, best_)) {
+        if (leg >= 0) {
+          due[count] = legs[count] = leg;
+          ++count;
+          continue;
+        }
+        best_ = found;
+        if (!improves(ideal_, best_)) return true;
       }
-      while (count > 0 && legs[count - 1] == (count == 1 ? 0 : due[count - 2])) --count;
+      for (; count > 0; --count) {
+        const int lowest = count == 1 ? 0 : due[count - 2];
+        int& last = legs[count - 1];
+        do --last;
+        while (last >= lowest && !invites_rest(last));
+        if (last >= lowest) break;
+      }
       if (count == 0) return false;
-      --legs[count - 1];
     }
   }
 
-  WAYPOST_SHARED bool try_pauses() {
-    const Timing found = timer_.best(pauses_);
-    if (found.beats(best_)) best_ = found;
+  /// Whether the first `count` breaks, by themselves, leave room for a better timing.
+  WAYPOST_SHARED bool promising(int count) {
+    pauses_.breaks = count;
+    pauses_.rests = 0;
+    return count == type_.breaks || improves(timer_.best(pauses_), best_);
+  }
+
+  WAYPOST_SHARED bool improves(const Timing& one, const Timing& other) const {
     const bool spans = view_.has_balance && view_.balance.measure == Balance::Measure::span;
-    return best_.cost == ideal_.cost && (!spans || best_.span == ideal_.span);
+    return spans ? one.cost != kImpossible && one.beats(other) : one.cost < other.cost;
   }
 
   const ProblemView& view_;

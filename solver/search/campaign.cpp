@@ -30,7 +30,7 @@ Cost fleet_surcharge(const Tables& tables) {
   }
   const Cost dearest = std::ranges::max(tables.problem().types, {}, &VehicleType::fixed).fixed;
   const double driving = 1000 * (clipped_mean(std::move(trips)) + tables.spacing() + 1);
-  return 2 * dearest + static_cast<Cost>(std::min(driving, 1e15));
+  return 2 * dearest + tables.problem().all_prizes + static_cast<Cost>(std::min(driving, 1e15));
 }
 
 }  // namespace
@@ -158,7 +158,7 @@ void Campaign::try_chains(std::vector<Individual>& population, std::int64_t move
     if (problem().tasks <= 12 && routes > 0 && random_.percent(50)) {
       individual.drop_route(random_.below(routes));
     }
-    if (std::ssize(individual.nodes) + misfits_.hopeless < problem().tasks) {
+    if (individual.served(problem()) + misfits_.hopeless < problem().tasks) {
       insert_chains(problem(), individual, effort, Random(random_.next()));
     }
   }
@@ -188,7 +188,7 @@ void Campaign::report() const {
                         .moves = budget_.moves(),
                         .cost = compact_.file_cost(best_.score.cost),
                         .routes = best_.score.routes,
-                        .unassigned = problem().tasks - static_cast<int>(best_.nodes.size()),
+                        .unassigned = problem().tasks - best_.served(problem()),
                         .plan = [&] { return compact_.to_plan(best_.typed_routes()); }});
 }
 

@@ -13,6 +13,7 @@ constexpr double kLongestShare = 1.0 / 200;
 
 /// How many of the largest vehicles it takes to carry the jobs of `plan`.
 int fewest_routes(const ProblemView& problem, const Individual& plan) {
+  if (problem.has_reloads || problem.has_prizes) return 1;
   std::int64_t fewest = 1;
   for (int dimension = 0; dimension < problem.dimensions; ++dimension) {
     std::int64_t capacity = 1;
@@ -34,7 +35,7 @@ int fewest_routes(const ProblemView& problem, const Individual& plan) {
 bool fixed_costs_dominate(const ProblemView& problem, const Individual& plan) {
   Cost fixed = 0;
   for (const RouteRecord& route : plan.routes) fixed += problem.types[route.type].fixed;
-  return problem.types.size == 1 && 2 * fixed > plan.score.cost;
+  return problem.types.size == 1 && !problem.has_prizes && 2 * fixed > plan.score.cost;
 }
 
 /// Unassigns the shortest of a few routes drawn at random.
@@ -77,8 +78,13 @@ void place_the_rest(Campaign& campaign) {
   std::vector<Individual> population = copies_of_best(campaign);
   if (reach(campaign, population, {.try_misfits = true}, goal, 0.05)) return;
   // When many are left out, the fleet is simply too small, and cheaper routes make more room.
-  const auto tasks = static_cast<std::size_t>(campaign.problem().tasks);
-  if (tasks - campaign.best().nodes.size() > campaign.misfits().all.size() + 6 + tasks / 20) return;
+  const ProblemView& problem = campaign.problem();
+  const std::vector<int> routes = campaign.best().route_of_tasks(problem.tasks);
+  int left_out = 0;
+  for (int task = 0; task < problem.tasks; ++task) {
+    left_out += routes[task] < 0 && task_weight(problem, task) > 0 ? 1 : 0;
+  }
+  if (left_out > std::ssize(campaign.misfits().all) + 6 + problem.tasks / 20) return;
   population = copies_of_best(campaign);
   reach(campaign, population, {.mode = Mode::press}, goal, 0.25);
 }

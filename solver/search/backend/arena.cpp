@@ -1,6 +1,7 @@
 #include "solver/search/backend/arena.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "solver/search/move/evaluators.hpp"
 
@@ -38,7 +39,7 @@ void write_route(const SearchState& state, std::span<const int> tasks, RouteHead
     from = to;
   }
   header.totals = Evaluator::totals(state, header.type, visits, header.length);
-  if constexpr (!Evaluator::kGeneral) Evaluator::mark(ThreadTeam{}, state, header, 0);
+  if constexpr (Evaluator::kJoins) Evaluator::mark(ThreadTeam{}, state, header, 0);
 }
 
 }  // namespace
@@ -56,23 +57,26 @@ void Arena::pack(const Tables& tables, std::span<const Individual> population, c
       routes.push_back({.length = route.length, .type = route.type, .totals = {}});
       longest = std::max(longest, route.length);
     }
-    placed += individual.nodes.size();
+    const int served = individual.served(problem);
+    placed += served;
     add_spares(problem, individual, layout, random, routes);
     individuals.push_back({.first_route = first,
                            .routes = static_cast<int>(routes.size()) - first,
                            .first_spare = static_cast<int>(individual.routes.size()),
-                           .unassigned = problem.tasks - static_cast<int>(individual.nodes.size()),
+                           .unassigned = problem.tasks - served,
                            .mode = layout.mode});
   }
 
   // A patch holds two of the longest routes, and any route may take over another.
-  const int pair = std::min(problem.tasks, 2 * longest + longest / 2 + layout.growth) + 4;
-  const int scanned = std::min(layout.scan_length, problem.tasks + 2 * kMaxSlots);
-  capacity = patch_capacity = std::max(pair, scanned) + kWorkspaceReserve;
+  const int stops = problem.has_reloads ? 2 : 1;  // At most, for each task.
+  const int pair = std::min(stops * problem.tasks, 2 * longest + longest / 2 + layout.growth) + 4;
+  const int scanned = std::min(layout.scan_length, stops * problem.tasks + 2 * kMaxSlots);
+  capacity = patch_capacity =
+      std::max(pair, scanned) + kWorkspaceReserve + (problem.has_dispatch ? kDispatchReserve : 0);
   // A task that is hard to place may need a gap that is far from it.
   const auto unplaced = static_cast<std::int64_t>(population.size() * problem.tasks - placed);
-  folds = tables.tier() != Tier::general && longest > layout.fold_length &&
-          layout.mode == Mode::anneal &&
+  const bool joins = tables.tier() != Tier::general && !problem.has_dispatch;
+  folds = joins && longest > layout.fold_length && layout.mode == Mode::anneal &&
           unplaced <= std::ssize(population) * std::ssize(layout.parked);
   if (folds) {
     const int chunk = 1 << Hidden::most_of(2 * longest + 16).size_bits;
@@ -84,8 +88,8 @@ void Arena::pack(const Tables& tables, std::span<const Individual> population, c
   int size = 0;
   for (RouteHeader& header : routes) {
     header.offset = size;
-    header.room = std::min(
-        {header.length + slack, problem.types[header.type].max_tasks, std::max(pair, scanned) - 2});
+    header.room = std::min({header.length + slack, stops * problem.types[header.type].max_tasks,
+                            std::max(pair, scanned) - 2});
     size += header.room + 1;
   }
 
@@ -94,7 +98,11 @@ void Arena::pack(const Tables& tables, std::span<const Individual> population, c
   with_evaluator<ThreadTeam>(
       tables.tier(), problem, [&]<class Evaluator>(std::type_identity<Evaluator>) {
         visits.resize(size * (sizeof(typename Evaluator::Space::VisitType) / sizeof visits[0]));
-        marks.resize(folds || (layout.shared_routes && tables.tier() == Tier::windows) ? size : 0);
+        visit_words = problem.has_reloads
+                          ? sizeof(typename Evaluator::Space::VisitType) / sizeof visits[0]
+                          : 0;
+        marks.resize(
+            folds || (joins && layout.shared_routes && tables.tier() == Tier::windows) ? size : 0);
         const SearchState state{.problem = problem,
                                 .tables = tables.view(),
                                 .visits = visits.data(),
@@ -107,7 +115,9 @@ void Arena::pack(const Tables& tables, std::span<const Individual> population, c
             std::span<const int> tasks;
             if (route < packed.first_spare) tasks = individual.tasks(individual.routes[route]);
             write_route<Evaluator>(state, tasks, routes[packed.first_route + route]);
-            for (int at = 0; at < std::ssize(tasks); ++at) where[tasks[at]] = {route, at};
+            for (int at = 0; at < std::ssize(tasks); ++at) {
+              if (tasks[at] < problem.tasks) where[tasks[at]] = {route, at};
+            }
           }
           for (const int task : layout.parked) {
             if (where[task].route != kUnassigned) continue;
@@ -127,7 +137,9 @@ void Arena::unpack(std::span<Individual> population) const {
     Individual& individual = population[index];
     individual.routes.assign(packed.routes, {});
     for (const Whereabouts& task : where) {
-      if (task.route >= 0) ++individual.routes[task.route].length;
+      if (task.route < 0) continue;
+      int& length = individual.routes[task.route].length;
+      length = std::max(length, task.position + 1);
     }
     int placed = 0;
     for (int route = 0; route < packed.routes; ++route) {
@@ -136,6 +148,15 @@ void Arena::unpack(std::span<Individual> population) const {
       placed += individual.routes[route].length;
     }
     individual.nodes.resize(placed);
+    for (int route = 0; visit_words > 0 && route < packed.routes; ++route) {
+      const RouteRecord& record = individual.routes[route];
+      const std::size_t offset = routes[packed.first_route + route].offset;
+      for (int at = 0; at < record.length; ++at) {
+        Visit<std::int32_t> visit{};
+        std::memcpy(&visit.tag, &visits[(offset + at) * visit_words], sizeof visit.tag);
+        individual.nodes[record.first + at] = visit.node();
+      }
+    }
     for (int task = 0; task < tasks; ++task) {
       if (where[task].route < 0) continue;
       individual.nodes[individual.routes[where[task].route].first + where[task].position] = task;

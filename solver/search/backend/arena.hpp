@@ -32,6 +32,8 @@ struct Arena {
   std::vector<int> absences;
   std::vector<int> build_order;
   int capacity = 0;
+  /// The size of a visit, if routes hold reloads: those are read back from `visits`. Otherwise 0.
+  int visit_words = 0;
   int patch_capacity = 0;
   bool folds = false;
 

@@ -65,8 +65,20 @@ class Committer {
       body(state_.route_claims + first_route_ + patch.edit[index].route);
     }
     for (int index = 0; index < patch.taken; ++index) {
-      body(state_.task_claims + first_task_ + patch.taken_jobs[index]);
+      const int job = patch.taken_jobs[index];
+      const ProblemView& problem = state_.problem;
+      body(state_.task_claims + first_task_ +
+           (problem.has_relations ? problem.dispatch_nodes[job].kin : job));
     }
+  }
+
+  /// Such a job may depend on one that a booked patch has placed.
+  WAYPOST_SHARED bool is_related(int job) const {
+    const ProblemView& problem = state_.problem;
+    if (!problem.has_relations) return false;
+    const int partner = problem.nodes[job].partner;
+    return problem.dispatch_nodes[job].links > 0 ||
+           (partner >= 0 && problem.dispatch_nodes[partner].links > 0);
   }
 
   /// Whether `edit` keeps clear of the booked edits, and all of them together keep their times.
@@ -89,14 +101,15 @@ class Committer {
   template <class Evaluator>
   WAYPOST_SHARED bool still_holds(const Patch& patch) const {
     for (int index = 0; index < patch.taken; ++index) {
-      if (state_.whereabouts[first_task_ + patch.taken_jobs[index]].route >= 0) return false;
+      const int job = patch.taken_jobs[index];
+      if (state_.whereabouts[first_task_ + job].route >= 0 || is_related(job)) return false;
     }
     Cost margin = patch.margin;
     for (int index = 0; index < patch.edits; ++index) {
       const Edit& edit = patch.edit[index];
       const Ledger& ledger = state_.ledgers[first_route_ + edit.route];
       if (ledger.count == 0) continue;
-      if constexpr (Evaluator::kGeneral) {
+      if constexpr (!Evaluator::kJoins) {
         return false;
       } else {
         const RouteHeader& header = state_.routes[first_route_ + edit.route];
@@ -184,9 +197,11 @@ class Committer {
       header.totals = header.totals + edit.change;
     }
     team.for_each(header.length - changed, [&](int at) {
-      state_.whereabouts[first_task_ + visits[changed + at].node()] = {route, changed + at};
+      const int node = visits[changed + at].node();
+      if (Evaluator::kDispatch && node >= state_.problem.tasks) return;
+      state_.whereabouts[first_task_ + node] = {route, changed + at};
     });
-    if constexpr (!Evaluator::kGeneral) Evaluator::mark(team, state_, header, changed);
+    if constexpr (Evaluator::kJoins) Evaluator::mark(team, state_, header, changed);
     team.once([&] {
       state_.routes[first_route_ + route] = header;
       ledger.count = ledger.growth = ledger.load = 0;

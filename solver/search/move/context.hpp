@@ -1,6 +1,7 @@
 // What the steps of one move share.
 #pragma once
 
+#include "solver/rules/relations.hpp"
 #include "solver/rules/score.hpp"
 #include "solver/search/move/random.hpp"
 #include "solver/search/move/team.hpp"
@@ -26,6 +27,8 @@ struct Move {
   int seed = 0;  ///< The task around which the move works.
   int removed = 0;
   int taken = 0;              ///< The first so many removed jobs were unassigned.
+  int pulled = -1;            ///< A relation whose members are removed from slot 0.
+  bool merges = false;        ///< A cut removes reloads too.
   std::uint32_t changed = 0;  ///< A bit for each slot.
   std::uint32_t blink = 0;    ///< The chance of overlooking a gap, times 2^32.
   Cost threshold = 0;         ///< The largest rise in cost to accept.
@@ -51,10 +54,38 @@ struct Move {
     return static_cast<const VisitType*>(state.visits) + slot(index).offset;
   }
 
-  WAYPOST_SHARED bool folds() const { return !Evaluator::kGeneral && state.folds; }
+  WAYPOST_SHARED bool folds() const { return Evaluator::kJoins && state.folds; }
 
   WAYPOST_SHARED bool has_shipments() const {
     return Evaluator::kGeneral && state.problem.has_shipments;
+  }
+
+  WAYPOST_SHARED bool has_prizes() const {
+    return Evaluator::kDispatch && state.problem.has_prizes;
+  }
+
+  WAYPOST_SHARED bool has_reloads() const {
+    return Evaluator::kDispatch && state.problem.has_reloads;
+  }
+
+  WAYPOST_SHARED bool has_relations() const {
+    return Evaluator::kDispatch && Evaluator::kGeneral && state.problem.has_relations;
+  }
+
+  WAYPOST_SHARED bool is_reload(int node) const {
+    return Evaluator::kDispatch && node >= state.problem.tasks;
+  }
+
+  /// A first plan takes in all that fits, since no single prize may pay for a route.
+  WAYPOST_SHARED bool is_optional(int job) const {
+    return has_prizes() && individual.mode != Mode::build && task_weight(state.problem, job) == 0;
+  }
+
+  /// Whether a stop of slot `index` belongs to a job of the relation `pulled`.
+  WAYPOST_SHARED bool pulls(int index, int node) const {
+    if (!has_relations() || pulled < 0 || index != 0) return false;
+    return rank_in(state.problem, pulled, node) >= 0 ||
+           (partner(node) >= 0 && rank_in(state.problem, pulled, partner(node)) >= 0);
   }
 
   WAYPOST_SHARED int partner(int task) const {
@@ -67,8 +98,10 @@ struct Move {
 
   WAYPOST_SHARED int tasks_in(int job) const { return partner(job) < 0 ? 1 : 2; }
 
+  /// Of a job that is not optional.
   WAYPOST_SHARED std::int64_t weight(int job) const {
-    return task_weight(state.problem, job) * tasks_in(job);
+    const std::int64_t each = task_weight(state.problem, job);
+    return (has_prizes() && each == 0 ? 1 : each) * tasks_in(job);
   }
 
   WAYPOST_SHARED std::int64_t absence(int job) const {

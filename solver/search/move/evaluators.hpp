@@ -3,14 +3,18 @@
 
 #include <type_traits>
 
-#include "solver/search/move/fast_evaluator.hpp"
-#include "solver/search/move/general_evaluator.hpp"
+#include "solver/search/move/dispatch_evaluator.hpp"
+#include "solver/search/move/trip_evaluator.hpp"
 
 namespace waypost::search {
 
 /// Calls `body(std::type_identity<Evaluator>{})`.
 template <class Team, class Body>
 auto with_evaluator(Tier tier, const ProblemView& problem, const Body& body) {
+  if (problem.has_dispatch) {
+    if (tier == Tier::windows) return body(std::type_identity<TripEvaluator<Team>>{});
+    return body(std::type_identity<DispatchEvaluator<Team>>{});
+  }
   if (tier == Tier::capacity) return body(std::type_identity<FastEvaluator<Team, false>>{});
   if (tier == Tier::windows) return body(std::type_identity<FastEvaluator<Team, true>>{});
   if (problem.max_breaks == 0) return body(std::type_identity<GeneralEvaluator<Team, 0>>{});

@@ -17,6 +17,20 @@ WAYPOST_SHARED Cost overload_cost(float price, std::int32_t load, std::int32_t c
   return load > capacity ? static_cast<Cost>(price * static_cast<float>(load - capacity)) : 0;
 }
 
+/// By how much the trips of a route are over capacity in all.
+template <class NodeAt>
+WAYPOST_SHARED std::int32_t trip_overload(const TablesView& tables, int tasks, int type, int length,
+                                          const NodeAt& node_at) {
+  std::int32_t over = 0;
+  for (int at = 0, load = 0; at < length; ++at) {
+    load += tables.tasks[node_at(at)].demand;
+    if (at + 1 < length && node_at(at + 1) < tasks) continue;
+    over += std::max(load - tables.types[type].capacity, 0);
+    load = 0;
+  }
+  return over;
+}
+
 template <class Team, bool Windows>
 class FastEvaluator {
  public:
@@ -24,6 +38,8 @@ class FastEvaluator {
   using Space = Workspace<LegType, FastType>;
   using SlotType = Space::SlotType;
   static constexpr bool kGeneral = false;
+  static constexpr bool kJoins = true;  ///< Routes may be folded, and take several edits a round.
+  static constexpr bool kDispatch = false;
 
   /// What is looked up once for a job, before its gaps are tested.
   struct Job {
@@ -212,7 +228,7 @@ class FastEvaluator {
     }
   }
 
- private:
+ protected:
   using TimeStep = Step<std::int32_t>;
 
   WAYPOST_SHARED std::int32_t leg_to(const Job& job, int from) const {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "solver/rules/skills.hpp"
-#include "solver/search/move/context.hpp"
+#include "solver/search/move/dispatch_steps.hpp"
 
 namespace waypost::search {
 
@@ -20,6 +20,10 @@ WAYPOST_SHARED int pick_seed(M& move) {
   if (move.individual.mode == Mode::build) return move.state.build_order[move.individual.round];
   const Random draws(move.random.next());
   const auto task = [&](int draw) { return draws.branch(draw).below(move.state.problem.tasks); };
+  if (move.has_prizes() && move.random.percent(50)) {
+    const auto served = [&](int draw) { return move.whereabouts[task(draw)].route >= 0; };
+    return task(std::max(typename M::Team{}.first(kDraws, served), 0));
+  }
   if (move.individual.unassigned == 0 || move.random.percent(50)) return task(0);
   const auto unassigned = [&](int draw) {
     return move.whereabouts[task(draw)].route == kUnassigned;
@@ -33,12 +37,16 @@ WAYPOST_SHARED void take_unassigned(M& move) {
   const bool seed_is_out = move.whereabouts[move.seed].route == kUnassigned;
   if (move.individual.unassigned == 0 || (!seed_is_out && move.random.percent(50))) return;
   const int* near = neighbours_of_seed(move);
+  // Where most jobs may stay out, the nearest are not always the ones worth a try.
+  const std::uint32_t skips = move.has_prizes() && move.random.percent(50) ? move.random.next() : 0;
   const auto job = [&](int rank) {
     const int task = near[rank];
     if (move.whereabouts[task].route != kUnassigned) return -1;
+    if (rank > 0 && (skips >> rank % 32 & 1) != 0) return -1;
     return move.is_delivery(task) ? move.partner(task) : task;
   };
-  const int limit = move.individual.mode == Mode::build ? 1 : 1 + move.random.below(kMaxTaken);
+  const int most = move.has_prizes() && move.random.percent(30) ? +kMaxCourted : +kMaxTaken;
+  const int limit = move.individual.mode == Mode::build ? 1 : 1 + move.random.below(most);
   move.removed = move.taken = typename M::Team{}.distinct(
       move.state.tables.neighbour_count, limit, job,
       [&](int rank, int index) { move.evaluator.space.removed[index] = job(rank); });
@@ -102,16 +110,20 @@ WAYPOST_SHARED int gather_routes(M& move, int wanted) {
   const bool far = move.random.percent(placing ? 25 : settings.far_percent) &&
                    move.individual.mode != Mode::build;
   const int most = far ? std::min(wanted, settings.near_routes) : settings.near_routes;
+  const int nearest = pull_relation(move);
+  const auto task = [&](int rank) {
+    return move.has_relations() && rank == 0 ? nearest : near[rank];
+  };
   count = typename M::Team{}.distinct(
       move.state.tables.neighbour_count, most,
       [&](int rank) {
-        const int route = move.whereabouts[near[rank]].route;
-        const bool useless = placing && route >= 0 &&
+        const int route = move.whereabouts[task(rank)].route;
+        const bool useless = placing && route >= 0 && (!move.has_relations() || rank > 0) &&
                              !may_serve(move.state.problem, move.routes[route].type, move.seed);
         return useless ? -1 : route;
       },
       [&](int rank, int index) {
-        const Whereabouts found = move.whereabouts[near[rank]];
+        const Whereabouts found = move.whereabouts[task(rank)];
         move.slot(index).route = found.route;
         move.slot(index).anchor = found.position;
       });
@@ -185,12 +197,16 @@ WAYPOST_SHARED int fit_routes(M& move, int wanted) {
       size -= slot.hidden.count();
       folds += slot.hidden.stretches();
     }
-    if (size > move.state.capacity - kWorkspaceReserve || folds > kMaxFolds) break;
+    constexpr int kReserve = kWorkspaceReserve + (M::Evaluator::kDispatch ? kDispatchReserve : 0);
+    if (size > move.state.capacity - kReserve || folds > kMaxFolds) break;
     if (used >= wanted && size > settings.scan_length) break;
   }
   count = used;
   for (int spare = 0; spare < settings.empty_slots; ++spare) add_random_route(move, true);
   read_headers(move, used);
+  if constexpr (M::Evaluator::kDispatch && M::Evaluator::kGeneral) {
+    if (move.state.problem.has_balance) move.evaluator.others = extremes_elsewhere(move);
+  }
   return used;
 }
 

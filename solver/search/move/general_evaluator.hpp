@@ -14,13 +14,16 @@ struct GeneralSlot {
   int breaks;
 };
 
-template <class Team, int MaxBreaks>
+/// With `Relaxed`, it leaves the loads of a problem with reloads to its caller.
+template <class Team, int MaxBreaks, bool Relaxed = false>
 class GeneralEvaluator {
  public:
   using LegType = Leg;
   using Space = Workspace<Leg, GeneralSlot>;
   using SlotType = Space::SlotType;
   static constexpr bool kGeneral = true;
+  static constexpr bool kJoins = false;
+  static constexpr bool kDispatch = false;
 
   struct Job {
     int node;
@@ -317,7 +320,7 @@ class GeneralEvaluator {
 
   const SearchState& state_;
   const ProblemView& problem_;
-  LoadProfile<Team, Space> loads_;
+  LoadProfile<Team, Space, Relaxed> loads_;
   TimeProfile<Team, Space, MaxBreaks> times_;
   Cost* delivery_costs_;  ///< By position: a bound on what the delivery in hand adds there.
   Cost* minus_cheapest_;  ///< The least of those from a position to its route's end, negated.

@@ -10,13 +10,13 @@ namespace waypost::search {
 /// Where loads only fall, it holds one number for each slot and dimension: the load at the start.
 /// Otherwise it holds three for each gap and dimension: the load there, and its peaks up to and
 /// from there. All are within capacity, so 32 bits hold them.
-template <class Team, class Space>
+template <class Team, class Space, bool Relaxed>
 class LoadProfile {
  public:
   WAYPOST_SHARED LoadProfile(const SearchState& state, Carver& memory)
       : problem_(state.problem),
         stride_(state.capacity),
-        starts_(memory.take<std::uint32_t>(problem_.dimensions * kMaxSlots)),
+        starts_(memory.take<std::uint32_t>(dimensions() * kMaxSlots)),
         gaps_(memory.take<std::uint32_t>(rows() * stride_)) {}
 
   /// False if the route is over capacity.
@@ -24,7 +24,7 @@ class LoadProfile {
     const int first = space.slots[index].start + 1;
     const int length = space.slots[index].length();
     const VehicleType& type = problem_.types[space.slots[index].type];
-    for (int dimension = 0; dimension < problem_.dimensions; ++dimension) {
+    for (int dimension = 0; dimension < dimensions(); ++dimension) {
       const auto step = [&](int at) { return load_step(problem_, space.node(at), dimension); };
       const std::int64_t start =
           Team{}.sum(length, [&](int at) { return step(first + at).preload; });
@@ -85,7 +85,10 @@ class LoadProfile {
   using LoadChange = Step<std::int64_t>;
   enum Row { kLevel, kPeakBefore, kPeakAfter, kRows };
 
-  WAYPOST_SHARED int rows() const { return problem_.has_pickups ? kRows * problem_.dimensions : 0; }
+  WAYPOST_SHARED int dimensions() const {
+    return Relaxed && problem_.has_reloads ? 0 : problem_.dimensions;
+  }
+  WAYPOST_SHARED int rows() const { return problem_.has_pickups ? kRows * dimensions() : 0; }
 
   WAYPOST_SHARED std::uint32_t* row(int dimension, Row which) const {
     return gaps_ + (dimension * kRows + which) * stride_;
@@ -93,7 +96,7 @@ class LoadProfile {
 
   template <class Load>
   WAYPOST_SHARED bool all_within(const VehicleType& type, const Load& load) const {
-    for (int dimension = 0; dimension < problem_.dimensions; ++dimension) {
+    for (int dimension = 0; dimension < dimensions(); ++dimension) {
       if (load(dimension) > capacity_of(problem_, type, dimension)) return false;
     }
     return true;

@@ -20,13 +20,13 @@ WAYPOST_SHARED int old_position(const M& move, const typename M::SlotType& slot,
   return found.route == slot.route ? found.position : -kMaxTasks;
 }
 
-/// `first` is -1 if the route is as it was. The general tier replaces routes whole.
+/// `first` is -1 if the route is as it was. An evaluator that joins no edits replaces routes whole.
 template <class M>
 WAYPOST_SHARED Changes find_changes(const M& move, int index) {
   const typename M::Team team;
   const auto& space = move.evaluator.space;
   const auto& slot = move.slot(index);
-  if constexpr (M::Evaluator::kGeneral) {
+  if constexpr (!M::Evaluator::kJoins) {
     const auto* old = move.old_visits(index);
     const auto differs = [&](int at) { return old[at].node() != space.node(slot.start + 1 + at); };
     const bool same = slot.length() == slot.old_length && team.first(slot.length(), differs) < 0;
@@ -65,7 +65,7 @@ WAYPOST_SHARED int unfold(const M& move, Changes changes, typename M::VisitType*
     });
     count += plain;
     position += plain;
-    if constexpr (!M::Evaluator::kGeneral) {
+    if constexpr (M::Evaluator::kJoins) {
       if (folded < 0) break;
       const Fold& fold = space.folds[visits[folded].leg];
       const VisitType* old = static_cast<const VisitType*>(move.state.visits) + fold.first;
@@ -104,7 +104,7 @@ WAYPOST_SHARED bool write_patch(const M& move, std::size_t id) {
                 .first = used,
                 .count = count,
                 .change = slot.totals - move.routes[slot.route].totals};
-      if constexpr (!M::Evaluator::kGeneral) {
+      if constexpr (M::Evaluator::kJoins) {
         edit.timing = move.evaluator.timing(slot, edit, changes.first, changes.last);
       }
       patch.edit[edits] = edit;
@@ -118,7 +118,8 @@ WAYPOST_SHARED bool write_patch(const M& move, std::size_t id) {
       move.taken, [&](int index) { return space.removed[index] >= 0; },
       [&](int index, int rank) { patch.taken_jobs[rank] = space.removed[index]; });
   const int dropped = team.select(
-      move.taken > 0 ? move.removed - move.taken : 0, [&](int index) { return cut[index] < 0; },
+      move.taken > 0 || move.has_prizes() ? move.removed - move.taken : 0,
+      [&](int index) { return cut[index] < 0; },
       [&](int index, int rank) { patch.dropped_jobs[rank] = ~cut[index]; });
   team.once([&] {
     patch.edits = edits;

@@ -1,7 +1,7 @@
 // The third step of a move: putting the removed jobs back, each into its cheapest gap.
 #pragma once
 
-#include "solver/search/move/context.hpp"
+#include "solver/search/move/dispatch_steps.hpp"
 
 namespace waypost::search {
 
@@ -93,6 +93,10 @@ WAYPOST_SHARED bool recreate(M& move) {
   const MoveSettings& settings = move.state.settings;
   auto& space = move.evaluator.space;
   for (int index = 0; index < move.taken; ++index) {
+    if (move.is_optional(space.removed[index])) {
+      move.delta -= prize_of(move.state.problem, space.removed[index]);
+      continue;
+    }
     move.loss -= move.weight(space.removed[index]);
     move.pressure -= move.absence(space.removed[index]);
   }
@@ -103,32 +107,48 @@ WAYPOST_SHARED bool recreate(M& move) {
 
   // Giving up early counts on the triangle inequality, which some moves therefore never do.
   const bool trusting = !move.random.percent(settings.unpruned_percent);
-  const bool pruned = trusting && move.taken == 0;
+  const bool pruned = trusting && move.loss == 0;
   const Cost shortcut = pruned ? settings.shortcut : kImpossible / 4;
   const int last = space.slot_count - 1;
   const bool opening =
       move.random.percent(settings.open_percent) && last > 0 && move.slot(last).length() == 0;
+  // Jobs that lose money one by one may gain together, so some moves overrate prizes: in quarters.
+  const int greed = move.has_prizes() && move.random.percent(40) ? 5 + move.random.below(8) : 4;
+  const bool placing = move.loss < 0;
 
   for (int step = 0; step < move.removed; ++step) {
     const int index = space.order[step];
     const auto job = move.evaluator.job(space.removed[index], trusting);
-    const Cost limit = pruned ? move.threshold - move.delta + shortcut + 1 : kImpossible / 2;
-    const Gap gap =
-        cheapest_gap(move, job, opening && step == 0 ? 1U << last : ~0U, limit, shortcut);
+    Cost limit = pruned ? move.threshold - move.delta + shortcut + 1 : kImpossible / 2;
+    std::uint32_t allowed = opening && step == 0 ? 1U << last : ~0U;
+    if constexpr (M::Evaluator::kDispatch) {
+      if (pruned) limit += move.evaluator.credit();
+      allowed &= space.size + 3 > move.state.capacity ? 0 : related_slots(move, job.node);
+    }
+    const bool optional = move.is_optional(job.node);
+    const Cost prize = optional ? prize_of(move.state.problem, job.node) : 0;
+    const bool choosy = optional && !(opening && step == 0);
+    const Gap gap = cheapest_gap(move, job, allowed,
+                                 choosy ? std::min(limit, prize * greed / 4 + 1) : limit, shortcut);
     if (gap.position < 0) {
-      if (move.taken == 0) return false;
-      move.loss += move.weight(job.node);
-      move.pressure += move.absence(job.node);
-      if (!serves_enough(move)) return false;
+      if (optional) {
+        if (prize >= limit) return false;
+        move.delta += prize;
+      } else {
+        if (!placing) return false;
+        move.loss += move.weight(job.node);
+        move.pressure += move.absence(job.node);
+        if (!serves_enough(move)) return false;
+      }
       typename M::Team{}.once([&] { space.removed[index] = ~job.node; });
       continue;
     }
     const int slot = space.visits[gap.position].slot();
     const Cost before = move.evaluator.price(move.slot(slot));
-    move.delta +=
-        move.slot(slot).opening.for_more(move.slot(slot).length(), move.tasks_in(job.node));
+    const int length = move.slot(slot).length();
     move.evaluator.insert(job, slot, gap);
-    move.delta += move.evaluator.price(move.slot(slot)) - before;
+    move.delta += move.evaluator.price(move.slot(slot)) - before +
+                  move.slot(slot).opening.for_more(length, move.slot(slot).length() - length);
     move.changed |= 1U << slot;
   }
   return true;

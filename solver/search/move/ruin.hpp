@@ -56,12 +56,21 @@ WAYPOST_SHARED void list_removed(M& move, int index) {
   move.removed += typename M::Team{}.select(
       cut.to - cut.from - spared,
       [&](int at) {
+        if (move.is_reload(task(at)) || move.pulls(index, task(at))) return false;
         return !move.is_delivery(task(at)) ||
                !cut.removes(move.whereabouts[move.partner(task(at))].position);
       },
       [&](int at, int rank) {
         removed[rank] = move.is_delivery(task(at)) ? move.partner(task(at)) : task(at);
       });
+  if (!move.has_relations() || move.pulled < 0 || index != 0) return;
+  removed = move.evaluator.space.removed + move.removed;
+  move.removed += typename M::Team{}.select(
+      move.slot(0).old_length,
+      [&](int at) {
+        return !move.is_delivery(visits[at].node()) && move.pulls(0, visits[at].node());
+      },
+      [&](int at, int rank) { removed[rank] = visits[at].node(); });
 }
 
 /// Appends what the cut leaves of a piece to the route of slot `index`.
@@ -74,7 +83,7 @@ WAYPOST_SHARED void append(M& move, int index, const Piece& piece) {
   const Hidden hidden = move.folds() ? source.hidden : Hidden{};
   const VisitType* visits = move.old_visits(piece.source);
   const bool legs_hold =
-      !piece.reversed && !move.has_shipments() &&
+      !piece.reversed && !move.has_shipments() && !move.has_reloads() && !move.has_relations() &&
       M::Evaluator::same_legs(move.slot(index).type, move.slot(piece.source).type);
   const auto position = [&](int at) {
     return piece.reversed ? piece.to - 1 - at : piece.from + at;
@@ -83,6 +92,11 @@ WAYPOST_SHARED void append(M& move, int index, const Piece& piece) {
   space.size += typename M::Team{}.select(
       piece.to - piece.from,
       [&](int at) {
+        if constexpr (M::Evaluator::kDispatch) {
+          const int node = visits[position(at)].node();
+          if (move.is_reload(node) && !move.merges) return true;
+          if (move.pulls(piece.source, node)) return false;
+        }
         if (cut.removes(position(at)) || hidden.has(position(at))) return false;
         const int partner = move.partner(visits[position(at)].node());
         return partner < 0 || !cut.removes(move.whereabouts[partner].position);
@@ -92,7 +106,7 @@ WAYPOST_SHARED void append(M& move, int index, const Piece& piece) {
         const bool stale = !legs_hold || at == 0 || old == cut.keep_from || old == cut.to;
         VisitType visit = visits[old];
         visit.tag |= index | (stale ? VisitType::kStale : 0);
-        if constexpr (!M::Evaluator::kGeneral) {
+        if constexpr (M::Evaluator::kJoins) {
           if (const int before = old + (piece.reversed ? 1 : -1); hidden.has(before)) {
             const Hidden::Stretch stretch = hidden.stretch_with(before);
             visit = {VisitType::tag_of(visit.node(), index | VisitType::kClosed),
@@ -141,6 +155,7 @@ WAYPOST_SHARED void load_routes(M& move, const Splice& splice) {
       for (int part = 0; part < (spliced ? 3 : 1); ++part) {
         append(move, index, piece_of(move, splice, index, part));
       }
+      if (move.has_reloads()) tidy_reloads(move, index, start + 1);
     } else {
       const VisitType* visits = move.old_visits(index);
       VisitType* target = space.visits + space.size;
@@ -190,7 +205,7 @@ WAYPOST_SHARED bool mend(M& move, int index) {
   const Cost before = move.evaluator.price(slot);
   const RouteTotals totals = M::Evaluator::totals(move.state, type, visits, slot.shown());
   typename M::Team{}.once([&] { slot.totals = totals; });
-  if constexpr (!M::Evaluator::kGeneral) {
+  if constexpr (M::Evaluator::kJoins) {
     if (move.folds() && !move.evaluator.add_folds(slot)) return false;
   }
   if (slot.length() > slot.room) return false;
@@ -204,16 +219,20 @@ WAYPOST_SHARED bool mend(M& move, int index) {
 template <class M>
 WAYPOST_SHARED bool splice_holds(const M& move, const Splice& splice, int index) {
   const ProblemView& problem = move.state.problem;
+  if (move.has_relations() && index == 0 && parts_relation(move, splice.other)) return false;
   if (!problem.has_skills && !move.has_shipments()) return true;
   const auto& slot = move.slot(index);
   const auto task = [&](int at) { return move.evaluator.space.node(slot.start + 1 + at); };
   const typename M::Team team;
   const int unpaired = team.sum(slot.shown(), [&](int at) {
+    if (move.is_reload(task(at))) return 0;
     const bool from_slot_0 = move.whereabouts[task(at)].route == move.slot(0).route;
     if (move.partner(task(at)) < 0 || from_slot_0 != (index == 0)) return 0;
     return move.is_delivery(task(at)) ? -1 : 1;
   });
-  const auto barred = [&](int at) { return !may_serve(problem, slot.type, task(at)); };
+  const auto barred = [&](int at) {
+    return !move.is_reload(task(at)) && !may_serve(problem, slot.type, task(at));
+  };
   if (unpaired != 0 || team.first(slot.shown(), barred) >= 0) return false;
   for (int part = 0; part < 2 && slot.folded > 0; ++part) {
     const Piece piece = piece_of(move, splice, index, part);
@@ -256,9 +275,14 @@ WAYPOST_SHARED bool ruin(M& move) {
   if (tails) strings = std::max(strings, 2);
   const int wanted = gather_routes(move, std::max(strings, 2));
   strings = building ? 0 : std::min(strings, move.evaluator.space.slot_count);
-  const bool cleared = clear && strings > 0 && move.slot(0).old_length <= kMaxCut / 2;
+  int most = kMaxCut;
+  if constexpr (M::Evaluator::kDispatch) {
+    most = std::min(most, kMaxRemoved - move.taken) - (move.pulled < 0 ? 0 : kMaxPulled);
+    move.merges = move.has_reloads() && move.random.percent(25);
+  }
+  const bool cleared = clear && strings > 0 && move.slot(0).old_length <= most / 2;
   const int longest =
-      std::min(settings.longest_string, kMaxCut / (cleared ? 2 : 1) / std::max(strings, 1));
+      std::min(settings.longest_string, most / (cleared ? 2 : 1) / std::max(strings, 1));
 
   const Random draws(move.random.next());
   typename M::Team{}.for_each(strings, [&](int index) {

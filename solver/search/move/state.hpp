@@ -13,6 +13,7 @@ namespace waypost::search {
 inline constexpr int kMaxSlots = 16;      ///< Routes that one move looks at.
 inline constexpr int kMaxEmptySlots = 2;  ///< Of those, unused vehicles.
 inline constexpr int kMaxTaken = 8;       ///< Unassigned jobs that one move tries to place.
+inline constexpr int kMaxCourted = 24;    ///< The same where there are prizes. It then cuts less.
 inline constexpr int kMaxCut = 64;        ///< Jobs that one move takes off their routes.
 inline constexpr int kMaxRemoved = kMaxCut + kMaxTaken;
 inline constexpr int kMaxProposals = 1 << 16;  ///< For one individual in one round.
@@ -22,6 +23,8 @@ inline constexpr int kMaxRounds = 1 << 27;     ///< Claims count them, and their
 
 /// Positions that a workspace keeps free for unused vehicles and newly placed tasks.
 inline constexpr int kWorkspaceReserve = 2 * kMaxEmptySlots + 2 * kMaxTaken;
+/// And, with dispatch rules, for more such tasks and for reloads.
+inline constexpr int kDispatchReserve = 2 * kMaxCourted;
 
 /// A node on a route, and the leg that leads to it.
 template <class LegType>
@@ -70,7 +73,7 @@ struct Mark {
   }
 };
 
-/// A route is `length` visits to tasks and one to its end terminal.
+/// A route is `length` visits to tasks and reloads, and one to its end terminal.
 struct alignas(16) RouteHeader {
   int offset = 0;  ///< Into SearchState::visits.
   int length = 0;
@@ -150,7 +153,7 @@ struct Patch {
   int dropped;  ///< Jobs that are now unassigned.
   Cost margin;  ///< How much more it could cost and still be accepted.
   Edit edit[kMaxSlots];
-  int taken_jobs[kMaxTaken];
+  int taken_jobs[kMaxCourted];
   int dropped_jobs[kMaxCut];
 };
 

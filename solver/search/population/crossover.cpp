@@ -1,27 +1,12 @@
 #include "solver/search/population/crossover.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <utility>
+
+#include "solver/support/disjoint_sets.hpp"
 
 namespace waypost::search {
 namespace {
-
-class DisjointSets {
- public:
-  explicit DisjointSets(int count) : parents_(count) {
-    std::iota(parents_.begin(), parents_.end(), 0);
-  }
-
-  int find(int item) {
-    while (parents_[item] != item) item = parents_[item] = parents_[parents_[item]];
-    return item;
-  }
-
-  void join(int first, int second) { parents_[find(first)] = find(second); }
-
- private:
-  std::vector<int> parents_;
-};
 
 struct Group {
   Score own;  ///< The loss of each side is that of the tasks which only the other serves.
@@ -48,12 +33,28 @@ bool take_better_groups(const ProblemView& problem, Individual& child, const Ind
     if (in_child[task] >= 0 && in_donor[task] >= 0) sets.join(in_child[task], own + in_donor[task]);
   }
 
+  for (const RelationView& relation : problem.relations) {
+    if (relation.kind == Relation::Kind::different_routes) continue;
+    int first = -1;
+    for (int rank = 0; rank < relation.count; ++rank) {
+      const int task = problem.members[relation.first + rank];
+      if (in_child[task] < 0 && in_donor[task] < 0) continue;
+      const int index = in_child[task] >= 0 ? in_child[task] : own + in_donor[task];
+      if (first < 0) first = index;
+      sets.join(index, first);
+    }
+  }
+
   std::vector<Group> groups(all);
+  const auto leave_out = [&](int task, Score& side) {
+    side.loss += task_weight(problem, task);
+    side.cost += prize_of(problem, task);
+  };
   for (int task = 0; task < problem.tasks; ++task) {
     if (in_child[task] >= 0 && in_donor[task] < 0) {
-      groups[sets.find(in_child[task])].offered.loss += task_weight(problem, task);
+      leave_out(task, groups[sets.find(in_child[task])].offered);
     } else if (in_child[task] < 0 && in_donor[task] >= 0) {
-      groups[sets.find(own + in_donor[task])].own.loss += task_weight(problem, task);
+      leave_out(task, groups[sets.find(own + in_donor[task])].own);
     }
   }
   std::vector<int> next_member(all);
@@ -69,7 +70,15 @@ bool take_better_groups(const ProblemView& problem, Individual& child, const Ind
 
   bool changed = false;
   for (Group& group : groups) {
-    if (group.barred || group.offered >= group.own) continue;
+    if (group.barred || group.first_member < 0) continue;
+    if (problem.has_balance) {
+      const auto kept = [&](int index) { return groups[sets.find(index)].taken == (index >= own); };
+      group.own.cost += balance_of(problem, all, route, kept);
+      group.taken = true;
+      group.offered.cost += balance_of(problem, all, route, kept);
+      group.taken = false;
+    }
+    if (group.offered >= group.own) continue;
     // The donor's routes come first in the list, so the fleet is tested once all are counted.
     const auto count = [&](int sign) {
       for (int index = group.first_member; index >= 0; index = next_member[index]) {

@@ -1,10 +1,12 @@
 // One plan of the population, as the host keeps it between generations.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
 
+#include "solver/rules/balance.hpp"
 #include "solver/rules/score.hpp"
 #include "solver/view/compact.hpp"
 
@@ -15,18 +17,25 @@ struct RouteRecord {
   int first = 0;  ///< Into Individual::nodes.
   int length = 0;
   std::int32_t overload = 0;
-  Score score;
+  Score score;               ///< Without prizes and balance.
+  std::int64_t measure = 0;  ///< What balance compares.
 };
 
 struct Individual {
   std::vector<RouteRecord> routes;  ///< None is empty.
-  std::vector<int> nodes;           ///< The tasks of all routes.
+  std::vector<int> nodes;           ///< The tasks and reloads of all routes.
   std::vector<int> absences;        ///< By task, or empty: the rounds that it has spent unassigned.
   Score score;                      ///< Like the routes' own, it is set by a Judge.
   std::int64_t overload = 0;
 
   std::span<const int> tasks(const RouteRecord& route) const {
     return std::span(nodes).subspan(route.first, route.length);
+  }
+
+  int served(const ProblemView& problem) const {
+    if (!problem.has_reloads) return static_cast<int>(nodes.size());
+    return static_cast<int>(
+        std::ranges::count_if(nodes, [&](int node) { return node < problem.tasks; }));
   }
 
   /// Appends a copy of `route` whose tasks are `tasks`.
@@ -50,7 +59,9 @@ struct Individual {
   std::vector<int> route_of_tasks(int count) const {
     std::vector<int> indices(count, -1);
     for (int index = 0; index < std::ssize(routes); ++index) {
-      for (const int task : tasks(routes[index])) indices[task] = index;
+      for (const int task : tasks(routes[index])) {
+        if (task < count) indices[task] = index;
+      }
     }
     return indices;
   }
@@ -74,6 +85,21 @@ struct Individual {
     return typed;
   }
 };
+
+/// The cost of balance of the routes that pass `counts(index)`, among the `count` of
+/// `route(index)`.
+template <class RouteAt, class Counts>
+Cost balance_of(const ProblemView& problem, int count, const RouteAt& route, const Counts& counts) {
+  if (!problem.has_balance) return 0;
+  Extremes all;
+  int used = 0;
+  for (int index = 0; index < count; ++index) {
+    if (!counts(index)) continue;
+    all = all.with(route(index).measure);
+    ++used;
+  }
+  return balance_cost(problem, used < problem.vehicles ? all.with(0) : all);
+}
 
 /// A score whose cost includes overload, at `price` a unit.
 inline Score priced(Score score, std::int64_t overload, double price) {

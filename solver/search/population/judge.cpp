@@ -2,27 +2,20 @@
 
 #include <stdexcept>
 
-#include "solver/rules/replay.hpp"
+#include "solver/rules/plan_score.hpp"
 #include "solver/search/move/fast_evaluator.hpp"
 
 namespace waypost::search {
 namespace {
 
-Score replayed_score(const ProblemView& problem, int type, std::span<const int> tasks) {
-  const Travel travel =
-      replay(problem, type, static_cast<int>(tasks.size()), [&](int at) { return tasks[at]; });
-  if (travel.cost == kImpossible) throw std::logic_error("the search made an infeasible route");
-  return route_score(problem, problem.types[type], travel);
-}
+[[noreturn]] void refuse() { throw std::logic_error("the search made an infeasible plan"); }
 
 }  // namespace
 
 Score replayed_score(const ProblemView& problem, const Individual& individual) {
-  Score score{.loss = individual.score.loss};
-  for (const RouteRecord& route : individual.routes) {
-    score = score + replayed_score(problem, route.type, individual.tasks(route));
-  }
-  return score;
+  const std::optional<Score> score = score_plan(problem, individual.typed_routes());
+  if (!score) refuse();
+  return *score;
 }
 
 Judge::Judge(const Tables& tables, Engine& engine) : tables_(tables), engine_(engine) {
@@ -36,21 +29,31 @@ void Judge::operator()(std::span<Individual> population) {
   for (Individual& individual : population) {
     for (RouteRecord& route : individual.routes) {
       if (tables_.tier() != Tier::general) break;
-      route.score = replayed_score(tables_.problem(), route.type, individual.tasks(route));
+      const ProblemView& problem = tables_.problem();
+      const RouteOutcome outcome = replay_route(problem, route.type, individual.tasks(route));
+      if (!outcome.feasible()) refuse();
+      route.score = route_score(problem, problem.types[route.type], outcome.travel);
+      route.measure = outcome.measure;
     }
     add_up(individual);
   }
 }
 
 void Judge::add_up(Individual& individual) const {
-  individual.score = {.loss = total_weight_};
+  const ProblemView& problem = tables_.problem();
+  const Cost balance = balance_of(
+      problem, static_cast<int>(individual.routes.size()),
+      [&](int index) { return individual.routes[index]; }, [](int) { return true; });
+  individual.score = {.loss = total_weight_, .cost = problem.all_prizes + balance};
   individual.overload = 0;
   for (const RouteRecord& route : individual.routes) {
     individual.score = individual.score + route.score;
     individual.overload += route.overload;
   }
   for (const int task : individual.nodes) {
-    individual.score.loss -= task_weight(tables_.problem(), task);
+    if (is_reload(problem, task)) continue;
+    individual.score.loss -= task_weight(problem, task);
+    individual.score.cost -= prize_of(problem, task);
   }
 }
 
@@ -85,9 +88,8 @@ void Judge::score_fast_routes(std::span<Individual> population) {
     for (RouteRecord& route : individual.routes) {
       const VehicleType& type = problem.types[route.type];
       const FastType& fast = view.types[route.type];
-      std::int32_t load = 0;
-      for (const int task : individual.tasks(route)) load += view.tasks[task].demand;
-      route.overload = std::max(0, load - fast.capacity);
+      route.overload = trip_overload(view, problem.tasks, route.type, route.length,
+                                     [&](int at) { return individual.nodes[route.first + at]; });
       route.score = route_score(problem, type, {type.fixed + *sum++ * fast.rate});
     }
   }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "solver/rules/replay.hpp"
+#include "solver/rules/plan_score.hpp"
 
 namespace waypost::search {
 namespace {
@@ -46,9 +46,7 @@ class Walk {
   }
 
   bool feasible() const {
-    const auto task_at = [&](int at) { return route_.nodes[at]; };
-    const auto length = static_cast<int>(route_.nodes.size());
-    return aboard_ == 0 && replay(problem_, route_.type, length, task_at).cost != kImpossible;
+    return aboard_ == 0 && replay_route(problem_, route_.type, route_.nodes).feasible();
   }
 
   std::int64_t legs_for_a_step() const { return std::ssize(free_) + std::ssize(route_.nodes); }
@@ -69,6 +67,13 @@ class Walk {
 bool insert_chains(const ProblemView& problem, Individual& plan, std::int64_t effort,
                    Random random) {
   std::vector<int> free = plan.unassigned_jobs(problem);
+  // A walk sees one route, and no prize.
+  std::erase_if(free, [&](int job) {
+    if (!problem.has_dispatch) return false;
+    const int last = problem.nodes[job].partner < 0 ? job : problem.nodes[job].partner;
+    return problem.dispatch_nodes[job].links + problem.dispatch_nodes[last].links > 0 ||
+           (task_weight(problem, job) == 0 && problem.tasks > 12);
+  });
   std::vector<TypedRoute> routes = plan.typed_routes();
   std::vector<int> used(problem.types.size);
   for (const TypedRoute& route : routes) ++used[route.type];

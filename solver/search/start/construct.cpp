@@ -3,9 +3,50 @@
 #include <algorithm>
 #include <array>
 
+#include "solver/rules/plan_score.hpp"
 #include "solver/rules/replay.hpp"
 
 namespace waypost::search {
+namespace {
+
+bool serves_alone(const ProblemView& problem, int type, std::span<const int> tasks) {
+  if (replay_route(problem, type, tasks).feasible()) return true;
+  if (!problem.has_reloads) return false;
+  const DispatchType& extra = problem.dispatch_types[type];
+  std::vector<int> stops{0};
+  stops.insert(stops.end(), tasks.begin(), tasks.end());
+  for (int place = 0; place < extra.reloads; ++place) {
+    stops[0] = problem.reloads[extra.first_reload + place];
+    if (replay_route(problem, type, stops).feasible()) return true;
+  }
+  return false;
+}
+
+/// What every plan loses on the alternatives that it does not choose, misfits aside.
+std::int64_t loss_of_alternatives(const ProblemView& problem, const std::vector<int>& hopeless,
+                                  const std::vector<int>& doubtful) {
+  if (!problem.has_relations) return 0;
+  std::vector<bool> misfit(problem.tasks);
+  for (const auto* tasks : {&hopeless, &doubtful}) {
+    for (const int task : *tasks) misfit[task] = true;
+  }
+  std::int64_t loss = 0;
+  for (const RelationView& relation : problem.relations) {
+    if (relation.kind != Relation::Kind::one_of) continue;
+    std::int64_t heaviest = 0;
+    for (int rank = 0; rank < relation.count; ++rank) {
+      const int job = problem.members[relation.first + rank];
+      if (misfit[job]) continue;
+      const std::int64_t weight =
+          task_weight(problem, job) * (problem.nodes[job].partner < 0 ? 1 : 2);
+      loss += std::min(weight, heaviest);
+      heaviest = std::max(weight, heaviest);
+    }
+  }
+  return loss;
+}
+
+}  // namespace
 
 void insert_unassigned(const Tables& tables, Engine& engine, Cost surcharge, const Cutoff& cutoff,
                        Individual& plan) {
@@ -18,7 +59,7 @@ void insert_unassigned(const Tables& tables, Engine& engine, Cost surcharge, con
   for (int sweep = 0; sweep < kMostSweeps; ++sweep) {
     std::vector<int> jobs = plan.unassigned_jobs(problem);
     std::ranges::stable_sort(jobs, std::greater{},
-                             [&](int job) { return problem.priorities[job]; });
+                             [&](int job) { return task_weight(problem, job); });
     const std::size_t before = plan.nodes.size();
     // Between batches the routes are laid out anew, with more room and more unused vehicles.
     for (auto next = jobs.begin(); next != jobs.end() && !cutoff.reached();) {
@@ -54,13 +95,14 @@ Misfits find_misfits(const ProblemView& problem, const Individual& plan) {
     for (int type = 0; type < problem.types.size && !served; ++type) {
       carried |= may_serve(problem, type, job) && length <= problem.types[type].max_tasks &&
                  loads_fit(problem, problem.types[type], length, task_at);
-      served = replay(problem, type, length, task_at).cost != kImpossible;
+      served = serves_alone(problem, type, std::span(tasks).first(length));
     }
     for (int at = 0; at < length && !served; ++at) {
       (carried ? doubtful : misfits.all).push_back(tasks[at]);
       misfits.loss += task_weight(problem, tasks[at]);
     }
   }
+  misfits.loss += loss_of_alternatives(problem, misfits.all, doubtful);
   misfits.hopeless = static_cast<int>(misfits.all.size());
   misfits.all.insert(misfits.all.end(), doubtful.begin(), doubtful.end());
   return misfits;

@@ -83,6 +83,36 @@ bool legs_are_times(const ProblemView& problem, const VehicleType& base) {
          (std::ranges::none_of(problem.work, has_setup) || places_are_unique(problem));
 }
 
+bool has_spans(const ProblemView& problem) {
+  return std::ranges::any_of(problem.dispatch_types,
+                             [](const DispatchType& type) { return type.max_span != kImpossible; });
+}
+
+/// Whether TripEvaluator knows all the dispatch rules that a problem uses.
+bool trips_suffice(const ProblemView& problem) {
+  const auto plain_node = [](const DispatchNode& node) {
+    return node.per_late == 0 && node.move_cost == 0 && node.rank < 0 && !node.on_board;
+  };
+  for (std::size_t index = 0; index < problem.types.size; ++index) {
+    const DispatchType& type = problem.dispatch_types[index];
+    if (type.per_wait > 0 || type.per_overtime > 0 || type.rest_after > 0 || type.reloads > 1 ||
+        !type.load_at_start ||
+        (problem.dimensions > 0 && problem.capacities[type.initial_load] > 0) ||
+        (problem.has_reloads && problem.types[index].max_tasks < problem.tasks)) {
+      return false;
+    }
+    // Only the general tier begins a route with a reload, which is of no use where the start is.
+    if (type.max_reloads > 0 && problem.has_releases &&
+        problem.nodes[problem.reloads[type.first_reload]].place !=
+            problem.nodes[problem.types[index].start].place) {
+      return false;
+    }
+  }
+  return !problem.has_relations && !problem.has_balance &&
+         !(has_spans(problem) && (problem.has_reloads || problem.has_releases)) &&
+         std::ranges::all_of(problem.dispatch_nodes, plain_node);
+}
+
 /// False if some route could run past kFastHorizon.
 bool add_times(const ProblemView& problem, const VehicleType& base, Cost longest_leg,
                FastTables& tables) {
@@ -100,7 +130,13 @@ bool add_times(const ProblemView& problem, const VehicleType& base, Cost longest
   };
 
   Time busy = longest_leg;
-  for (int task = 0; task < problem.tasks; ++task) {
+  std::vector<bool> is_stop(problem.tasks, true);
+  is_stop.resize(problem.nodes.size);
+  for (const int reload : problem.reloads) is_stop[reload] = true;
+  if (problem.has_reloads || problem.has_releases) tables.releases.resize(problem.nodes.size);
+  Time longest_reload = 0;
+  for (int task = 0; task < std::ssize(is_stop); ++task) {
+    if (!is_stop[task]) continue;
     const Window window = problem.nodes[task].windows.hull;
     const Work work = problem.work[base.work_table * problem.nodes.size + task];
     const std::int64_t length = std::int64_t{work.setup} + work.service;
@@ -110,6 +146,17 @@ bool add_times(const ProblemView& problem, const VehicleType& base, Cost longest
             static_cast<std::int32_t>(length)};
     last_open = std::max(last_open, window.open);
     busy += length + longest_leg;
+    if (task >= problem.tasks) longest_reload = std::max(longest_reload, length + longest_leg);
+    if (!problem.has_releases) continue;
+    tables.releases[task] = seconds(problem.dispatch_nodes[task].release);
+    last_open = std::max(last_open, problem.dispatch_nodes[task].release);
+  }
+  busy += longest_reload * problem.tasks;
+  tables.has_spans = has_spans(problem);
+  for (const DispatchType& type : problem.dispatch_types) {
+    tables.trip_types.push_back(
+        {static_cast<std::int32_t>(std::min<Time>(type.max_span / kTicksPerSecond, kFastHorizon)),
+         type.reloads > 0 ? problem.reloads[type.first_reload] : -1, type.max_reloads});
   }
   for (std::size_t type = 0; type < problem.types.size; ++type) {
     tables.types[type].open = seconds(problem.types[type].shift.open);
@@ -184,14 +231,15 @@ Cost add_legs(const ProblemView& problem, const VehicleType& base, int threads,
 }  // namespace
 
 std::optional<FastTables> make_fast_tables(const ProblemView& problem, int threads) {
-  if (problem.has_dispatch || problem.has_shipments || !problem.plain_times ||
-      problem.dimensions > 1)
+  const bool timed = problem.has_times || problem.has_dispatch;
+  if ((problem.has_dispatch && !trips_suffice(problem)) || problem.has_shipments ||
+      !problem.plain_times || problem.dimensions > 1)
     return {};
   const std::optional<VehicleType> base = common_vehicle(problem);
-  if (!base || (problem.has_times && !legs_are_times(problem, *base))) return {};
+  if (!base || (timed && !legs_are_times(problem, *base))) return {};
 
   FastTables tables;
-  tables.tier = problem.has_times ? Tier::windows : Tier::capacity;
+  tables.tier = timed ? Tier::windows : Tier::capacity;
   tables.tasks.resize(problem.nodes.size);
   for (const VehicleType& type : problem.types) {
     tables.types.push_back({static_cast<std::int32_t>(common_factor(type)), 0, 0, 0});
@@ -209,7 +257,7 @@ std::optional<FastTables> make_fast_tables(const ProblemView& problem, int threa
   const Cost longest =
       computed ? add_points(problem, durations, tables) : add_legs(problem, *base, threads, tables);
   if (longest >= kLongestFastLeg) return {};
-  if (problem.has_times && !add_times(problem, *base, longest, tables)) return {};
+  if (timed && !add_times(problem, *base, longest, tables)) return {};
   return tables;
 }
 

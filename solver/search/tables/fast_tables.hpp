@@ -12,6 +12,9 @@ struct FastTables {
   Tier tier = Tier::capacity;
   std::vector<FastTask> tasks;
   std::vector<FastType> types;
+  std::vector<TripType> trip_types;
+  std::vector<std::int32_t> releases;
+  bool has_spans = false;
   std::vector<std::int32_t> legs_from;
   std::vector<std::int32_t> legs_to;  ///< Empty if it would equal `legs_from`.
   std::vector<Point> points;          ///< In place of both, for large problems in the plane.

@@ -53,6 +53,9 @@ Tables::Tables(const ProblemView& problem, int threads)
   if (fast_) {
     view_.tasks = fast_->tasks;
     view_.types = fast_->types;
+    view_.trip_types = fast_->trip_types;
+    if (!fast_->releases.empty()) view_.releases = fast_->releases;
+    view_.has_spans = fast_->has_spans;
     view_.legs_from = fast_->legs_from;
     view_.legs_to = fast_->legs_to.empty() ? fast_->legs_from : fast_->legs_to;
     view_.points = fast_->points;
@@ -156,6 +159,7 @@ void Tables::add_usual_lengths() {
       if (needed_by_all > 0) length = std::min(length, tasks * available / needed_by_all);
     };
     for (int dimension = 0; dimension < problem_.dimensions; ++dimension) {
+      if (problem_.has_reloads) break;
       limit(static_cast<double>(capacity_of(problem_, type, dimension)),
             std::max(delivered[dimension], picked_up[dimension]));
     }

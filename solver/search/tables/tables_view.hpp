@@ -33,6 +33,13 @@ struct alignas(16) FastType {
   std::int32_t close;
 };
 
+/// What a vehicle type adds to its FastType in a problem with dispatch rules.
+struct TripType {
+  std::int32_t max_span;
+  int reload;  ///< The node of its only place to reload.
+  int max_reloads;
+};
+
 /// The least cost and driving time of a vehicle type for one unit of the general tier's guide.
 struct GuideRates {
   static constexpr int kBits = 8;  ///< Both have this many bits of fraction.
@@ -56,6 +63,9 @@ struct TablesView {
 
   Span<FastTask> tasks;  ///< By node. This and the next are for the fast tiers.
   Span<FastType> types;
+  Span<TripType> trip_types;
+  Span<std::int32_t> releases;  ///< By node. Empty without reloads and releases.
+  bool has_spans = false;
   Span<GuideRates> guide_rates;  ///< By type, for the general tier.
 
   // A fast tier's legs or the general tier's guide: stored, or else computed from points.
