@@ -15,7 +15,6 @@ namespace waypost {
 
 enum class ReasonCode {
   skills,
-  lock,
   capacity,
   max_tasks,
   no_road,
@@ -26,6 +25,7 @@ enum class ReasonCode {
   breaks,
   max_span,
   max_ride_time,
+  reload,  ///< Its goods cannot be loaded.
   relation,
   alternative,   ///< Another task of its one-of group is served.
   prize,         ///< Serving it would cost more than it earns.
@@ -39,18 +39,15 @@ struct Change {
   enum class Kind {
     skill,      ///< `vehicle` gains the skill `to`.
     capacity,   ///< Of `vehicle`, in dimension `index`.
-    max_tasks,  ///< Of `vehicle`, as are the next six.
+    max_tasks,  ///< Of `vehicle`, as are the next five.
     max_distance,
     max_travel_time,
     max_span,
-    shift_start,
     shift_end,
     drop_break,     ///< Break `index` is taken away.
-    window_start,   ///< Of the first window of `task`.
     window_end,     ///< Of the last window of `task`.
     max_ride_time,  ///< Of the shipment that `task` begins.
     prize,          ///< Of `task`.
-    unlock,         ///< `task` is no longer locked.
     drop_relation,  ///< Relation `index` is taken away.
     add_vehicle,    ///< A copy of `vehicle`, without its steps, joins the end of the fleet.
   };
@@ -85,6 +82,7 @@ struct Reason {
   int vehicle = -1;
   int position = -1;
   int delivery_position = -1;
+  std::vector<ReloadStop> reloads;  ///< Of the new route. It may have one more than the old.
 };
 
 struct ExplainOptions {
