@@ -5,6 +5,7 @@
 
 #include "solver/exact/prove.hpp"
 #include "solver/model/validate.hpp"
+#include "solver/replan/repair.hpp"
 #include "solver/search/phases.hpp"
 #include "solver/tour/solve_tour.hpp"
 #include "waypost/check.hpp"
@@ -25,15 +26,15 @@ double seconds_for_proof(const SolveOptions& options, int tasks) {
   return options.iterations || options.effort ? std::min(half, moves * kSecondsPerMove) : half;
 }
 
-Solution find_plan(const Problem& problem, const SolveOptions& options) {
-  const Plan start = plan_from_steps(problem);
-  const CompactProblem compact(problem);
+Solution find_plan(const CompactProblem& compact, const Plan& start, const SolveOptions& options) {
   if (options.prove_when_cheaper) {
     const double seconds = seconds_for_proof(options, compact.view().tasks);
     if (std::optional<Solution> proven = prove_within(compact, seconds, options)) return *proven;
   }
   std::vector<TypedRoute> routes = compact.from_plan(start);
-  if (std::optional<Solution> tour = tsp::solve_tour(compact, options, routes)) return *tour;
+  if (!compact.view().has_dispatch) {
+    if (std::optional<Solution> tour = tsp::solve_tour(compact, options, routes)) return *tour;
+  }
   search::Campaign campaign(compact, options, routes);
   search::squeeze(campaign);
   search::anneal(campaign);
@@ -49,7 +50,10 @@ Solution solve(const Problem& problem, const SolveOptions& options) {
     return {
         .plan = {}, .device_note = "there is nothing to plan", .optimal = true, .lower_bound = 0};
   }
-  Solution solution = find_plan(problem, options);
+  const CompactProblem compact(problem);
+  const WarmStart start = warm_start(compact, options);
+  Solution solution = find_plan(compact, start.plan, options);
+  start.report_in(solution);
   const CheckResult result = check(problem, solution.plan);
   if (!result.feasible()) {
     throw std::logic_error("the checker refused a plan: " + result.violations.front().message);

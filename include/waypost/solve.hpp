@@ -46,6 +46,9 @@ struct SolveOptions {
   /// The GPUs to work on, by CUDA's numbers, whatever `device` says. With none, it is the thread's
   /// current one. docs/clusters.md says how several share the work.
   std::vector<int> gpus;
+  /// Repair `steps` that cannot be driven, instead of refusing them. A problem that uses a rule of
+  /// docs/dispatch.md is always repaired.
+  bool repair = false;
 };
 
 /// A task that had to leave a vehicle's `steps`, because they could not be driven as given.
@@ -69,9 +72,9 @@ struct Solution {
   std::vector<Repair> repairs;
 };
 
-/// Searches from the vehicles' `steps`, if they have any. The plan has passed the checker.
-/// Throws InputError for a problem that is not valid, and DeviceError when Device::gpu was asked
-/// for and there is none.
+/// Searches from the vehicles' `steps`, if they have any: see SolveOptions::repair. The plan has
+/// passed the checker. Throws InputError for a problem that is not valid, and DeviceError when
+/// Device::gpu was asked for and there is none.
 Solution solve(const Problem& problem, const SolveOptions& options = {});
 
 }  // namespace waypost

@@ -30,6 +30,10 @@ Plan with_empty_routes(const Problem& problem, const Plan& plan) {
 
 std::vector<Insertion> list_insertions(const CompactProblem& compact, const Plan& plan, int task) {
   const ProblemView& view = compact.view();
+  if (view.has_dispatch) {
+    throw InputError(
+        "insertions are not quoted under dispatch rules: solve with the plan as locked steps");
+  }
   const std::vector<TypedRoute> routes =
       compact.from_plan(with_empty_routes(compact.problem(), plan));
   const int node = compact.from_plan({{{0, {task}}}}).front().nodes.front();
@@ -90,9 +94,14 @@ struct Inserter::State {
 
   std::vector<Insertion> quote(std::initializer_list<Task> tasks) {
     const int first = append(tasks);
-    std::vector<Insertion> insertions = list_insertions(CompactProblem(problem), plan, first);
-    problem.tasks.resize(first);
-    return insertions;
+    try {
+      std::vector<Insertion> insertions = list_insertions(CompactProblem(problem), plan, first);
+      problem.tasks.resize(first);
+      return insertions;
+    } catch (const InputError&) {
+      problem.tasks.resize(first);
+      throw;
+    }
   }
 
   /// The job itself, or the shipment's pickup.

@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 
+#include "solver/exact/dispatch/proof.hpp"
 #include "solver/exact/dp/dp.hpp"
 #include "solver/exact/outcome.hpp"
 #include "solver/model/validate.hpp"
@@ -71,6 +72,9 @@ class Batch {
     parallel_for(threads, std::ssize(problems_), [&](std::int64_t index) {
       const Problem& problem = problems_[index];
       if (problem.tasks.size() > kMostTasks || problem.vehicles.size() > kMaxSetSize) return;
+      if (const CompactProblem compact(problem); compact.view().has_dispatch) {
+        return prove_alone(index, compact);
+      }
       members_[index] = std::make_unique<Member>(problem);
       if (!members_[index]->effort.within(kMostEffort)) members_[index].reset();
     });
@@ -85,6 +89,21 @@ class Batch {
     placement_.threads = 1;
     parallel_for(on_gpu ? 1 : threads, std::ssize(groups),
                  [&](std::int64_t index) { prove(groups[index]); });
+  }
+
+  /// Problems with dispatch rules share no launches, so each gets a CPU thread unless the GPU was
+  /// asked for.
+  void prove_alone(std::size_t index, const CompactProblem& compact) {
+    if (options_.solve.device == Device::gpu) return;
+    const SolveOptions options{.deadline = options_.solve.deadline,
+                               .threads = 1,
+                               .device = Device::cpu,
+                               .stop = options_.solve.stop};
+    const Effort limit{options_.max_seconds * kWorkPerSecond,
+                       std::min(kMostEffort.bytes, options_.max_bytes.value_or(kUnlimited))};
+    if (auto found = prove_dispatch_within(compact, limit, options)) {
+      solutions_[index] = *std::move(found);
+    }
   }
 
   std::vector<Group> group(double most_bytes) const {

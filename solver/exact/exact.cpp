@@ -6,6 +6,7 @@
 #include <new>
 
 #include "solver/exact/branch/branch.hpp"
+#include "solver/exact/dispatch/proof.hpp"
 #include "solver/exact/dp/dp.hpp"
 #include "solver/exact/orders.hpp"
 #include "solver/exact/plain_tour.hpp"
@@ -29,20 +30,14 @@ constexpr double kMaxModelBytes = 1 << 30;
 constexpr double kSmallBytes = 2e6;
 constexpr double kGpuBranchBytes = 8e8;
 
-Timer::time_point in_seconds(double seconds) {
-  constexpr double kDecades = 1e9;
-  const std::chrono::duration<double> span(std::min(seconds, kDecades));
-  return Timer::now() + std::chrono::duration_cast<Timer::duration>(span);
-}
-
 std::string at_most(int count, const std::string& what) {
   return "takes at most " + std::to_string(count) + " " + what;
 }
 
 class Proof {
  public:
-  Proof(const Problem& problem, const ExactOptions& options)
-      : options_(options), compact_(problem), view_(compact_.view()) {
+  Proof(const CompactProblem& compact, const ExactOptions& options)
+      : options_(options), compact_(compact), view_(compact_.view()) {
     if (view_.tasks <= kMaxSetSize && ModelTables::bytes(view_) <= kMaxModelBytes) {
       model_ = &tables_.emplace(view_).model();
       tour_ = as_plain_tour(*model_);
@@ -159,16 +154,7 @@ class Proof {
 
   void find_first_plan() {
     if (searched_) return;
-    SolveOptions options = options_.solve;
-    options.prove_when_cheaper = false;
-    options.on_progress = nullptr;
-    if (options.device == Device::gpu) {
-      require_gpu();
-      options.device = Device::automatic;  // So short a search is much faster on the CPU.
-    }
-    if (!options.iterations && !options.effort) options.effort = 1;
-    if (options.deadline) options.deadline = Timer::now() + (*options.deadline - Timer::now()) / 2;
-    searched_ = solve(compact_.problem(), options);
+    searched_ = first_plan(compact_.problem(), options_.solve);
     offer(compact_.from_plan(searched_->plan));
   }
 
@@ -268,7 +254,7 @@ class Proof {
   }
 
   const ExactOptions& options_;
-  CompactProblem compact_;
+  const CompactProblem& compact_;
   const ProblemView& view_;
   std::optional<ModelTables> tables_;
   const Model* model_ = nullptr;  ///< Null for a problem that no method can take.
@@ -284,7 +270,9 @@ class Proof {
 
 Solution solve_exact(const Problem& problem, const ExactOptions& options) {
   validate(problem);
-  return exact::Proof(problem, options).run();
+  const CompactProblem compact(problem);
+  if (compact.view().has_dispatch) return exact::prove_dispatch(compact, options);
+  return exact::Proof(compact, options).run();
 }
 
 }  // namespace waypost

@@ -78,8 +78,8 @@ Score score_of(const ProblemView& view, const Routes& routes) {
   Score score;
   for (int task = 0; task < view.tasks; ++task) score.loss += task_weight(view, task);
   for (const TypedRoute& route : routes) {
-    const Travel travel = replay(view, route.type, static_cast<int>(route.nodes.size()),
-                                 [&](int index) { return route.nodes[index]; });
+    const Travel travel = replay_plain(view, route.type, static_cast<int>(route.nodes.size()),
+                                       [&](int index) { return route.nodes[index]; });
     score = score + route_score(view, view.types[route.type], travel);
     for (const int task : route.nodes) score.loss -= task_weight(view, task);
   }

@@ -36,7 +36,7 @@ WAYPOST_SHARED Cut best_cut(const ProblemView& view, const Order& order) {
         awaited &= ~only(order[end - 1]);
         if (awaited != 0) continue;
         const Travel travel =
-            replay(view, type, end - begin, [&](int index) { return order[begin + index]; });
+            replay_plain(view, type, end - begin, [&](int index) { return order[begin + index]; });
         if (travel.cost == kImpossible) continue;
         const Score score = cuts[begin].score + route_score(view, vehicle, travel);
         if (score < cuts[end].score) cuts[end] = cuts[begin].with(score, type, begin, end);

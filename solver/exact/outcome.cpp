@@ -60,6 +60,26 @@ Placement place(const SolveOptions& options, double work) {
   return {gpu_status().usable ? Device::gpu : Device::cpu, gpu_status().description, threads};
 }
 
+std::chrono::steady_clock::time_point in_seconds(double seconds) {
+  using Timer = std::chrono::steady_clock;
+  constexpr double kDecades = 1e9;
+  const std::chrono::duration<double> span(std::min(seconds, kDecades));
+  return Timer::now() + std::chrono::duration_cast<Timer::duration>(span);
+}
+
+Solution first_plan(const Problem& problem, SolveOptions options) {
+  options.prove_when_cheaper = false;
+  options.on_progress = nullptr;
+  if (options.device == Device::gpu) {
+    require_gpu();
+    options.device = Device::automatic;  // So short a search is much faster on the CPU.
+  }
+  if (!options.iterations && !options.effort) options.effort = 1;
+  const auto now = std::chrono::steady_clock::now();
+  if (options.deadline) options.deadline = now + (*options.deadline - now) / 2;
+  return solve(problem, options);
+}
+
 double least_printed_cost(const CompactProblem& compact, Cost cost) {
   const ProblemView& view = compact.view();
   const Problem& problem = compact.problem();

@@ -24,6 +24,11 @@ struct Placement {
 /// Where to do that much work. Starts CUDA only if it is asked for, or if the work repays it.
 Placement place(const SolveOptions& options, double work);
 
+std::chrono::steady_clock::time_point in_seconds(double seconds);
+
+/// A short search, which takes at most half of the time that is left.
+Solution first_plan(const Problem& problem, SolveOptions options);
+
 /// The least `summary.cost` of a plan that costs `cost` or more. That is rounded in several ways.
 double least_printed_cost(const CompactProblem& compact, Cost cost);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <new>
 
+#include "solver/exact/dispatch/proof.hpp"
 #include "solver/exact/dp/dp.hpp"
 #include "solver/exact/outcome.hpp"
 #include "solver/exact/plain_tour.hpp"
@@ -65,6 +66,7 @@ std::optional<Solution> prove_within(const CompactProblem& compact, double secon
   using namespace exact;
   const Effort limit{seconds * kWorkPerSecond, kMaxBytes};
   const ProblemView& view = compact.view();
+  if (view.has_dispatch) return prove_dispatch_within(compact, limit, options);
   if (view.tasks > kMaxSubsetSize) return std::nullopt;
   if (view.types.size > 1 && !least_dp_effort(view).within(limit)) return std::nullopt;
 

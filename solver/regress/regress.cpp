@@ -35,11 +35,15 @@ Finding compare(const Problem& problem, const CheckResult& found, const CheckRes
     }
     return {Verdict::passed, 0};
   }
+  if (found.locked != best.locked) {
+    return {Verdict::miss, {}, versus("locked tasks served", found.locked, best.locked)};
+  }
   if (found.priority != best.priority) {
     return {Verdict::miss, {}, versus("priority", found.priority, best.priority)};
   }
-  if (found.assigned != best.assigned) {
-    return {Verdict::miss, {}, versus("tasks served", found.assigned, best.assigned)};
+  const int required = found.assigned - found.prized;
+  if (required != best.assigned - best.prized) {
+    return {Verdict::miss, {}, versus("tasks served", required, best.assigned - best.prized)};
   }
   if (found.routes != best.routes && problem.objective == Objective::fleet_first) {
     return {Verdict::miss, {}, versus("vehicles", found.routes, best.routes)};

@@ -4,7 +4,9 @@
 #include <map>
 #include <utility>
 
+#include "solver/model/dispatch.hpp"
 #include "solver/model/validate.hpp"
+#include "solver/replan/repair.hpp"
 #include "waypost/check.hpp"
 
 namespace waypost {
@@ -29,6 +31,18 @@ void erase_steps(Vehicle& vehicle, VehicleStep::Kind kind, int index, int count)
   for (VehicleStep& step : vehicle.steps) {
     if (step.kind == kind && step.index > index) step.index -= count;
   }
+  int tasks = 0;
+  auto next = VehicleStep::Kind::end;
+  for (int at = static_cast<int>(vehicle.steps.size()) - 1; at >= 0; --at) {
+    const VehicleStep::Kind own = vehicle.steps[at].kind;
+    if (own == VehicleStep::Kind::reload && next != VehicleStep::Kind::task) {
+      erase_at(vehicle.steps, at);
+    } else if (own == VehicleStep::Kind::reload || own == VehicleStep::Kind::task) {
+      next = own;
+    }
+    tasks += own == VehicleStep::Kind::task ? 1 : 0;
+  }
+  vehicle.locked_prefix = std::min(vehicle.locked_prefix, tasks);
 }
 
 /// Calls `change` on a job, or on both ends of the shipment that begins at `index`.
@@ -48,10 +62,31 @@ bool remove_order(Problem& problem, int index) {
   for (Vehicle& vehicle : problem.vehicles) {
     erase_steps(vehicle, VehicleStep::Kind::task, index, count);
   }
+  for (Relation& relation : problem.relations) {
+    std::erase_if(relation.tasks, [&](int task) { return task >= index && task < index + count; });
+    for (int& task : relation.tasks) task -= task > index ? count : 0;
+  }
+  std::erase_if(problem.relations, [](const Relation& one) { return one.tasks.size() < 2; });
   return true;
 }
 
+bool remove_relation(Problem& problem, int index) {
+  erase_at(problem.relations, index);
+  return true;
+}
+
+bool remove_balance_rate(Problem& problem, int which) {
+  return reset(which == 0 ? problem.balance.longest : problem.balance.spread);
+}
+
 bool remove_vehicle(Problem& problem, int index) {
+  for (Task& task : problem.tasks) {
+    if (task.vehicle == index) {
+      task.vehicle.reset();
+      task.on_board = false;
+    }
+    if (task.vehicle && *task.vehicle > index) --*task.vehicle;
+  }
   erase_at(problem.vehicles, index);
   return !problem.vehicles.empty();
 }
@@ -64,6 +99,7 @@ bool remove_dimension(Problem& problem, int index) {
   }
   for (Vehicle& vehicle : problem.vehicles) {
     erase_at(vehicle.capacity, index);
+    if (!vehicle.initial_load.empty()) erase_at(vehicle.initial_load, index);
     for (Break& pause : vehicle.breaks) {
       if (pause.max_load) erase_at(*pause.max_load, index);
       if (problem.dimensions == 0) pause.max_load.reset();
@@ -90,12 +126,7 @@ bool remove_matrices(Problem& problem, int which) {
 
 bool remove_unused_places(Problem& problem, int /*index*/) {
   std::vector<Location*> locations;
-  locations.reserve(problem.tasks.size() + 2 * problem.vehicles.size());
-  for (Task& task : problem.tasks) locations.push_back(&task.location);
-  for (Vehicle& vehicle : problem.vehicles) {
-    if (vehicle.start) locations.push_back(&*vehicle.start);
-    if (vehicle.end) locations.push_back(&*vehicle.end);
-  }
+  for_each_location(problem, [&](Location& location) { locations.push_back(&location); });
   std::map<int, int> new_place;
   for (const Location* location : locations) new_place[location->place] = 0;
   int places = 0;
@@ -133,6 +164,9 @@ class Shrinker {
       try_each(problem_.dimensions, remove_dimension);
       try_each(std::ssize(problem_.profiles), remove_profile);
       try_each(2, remove_matrices);
+      try_each(std::ssize(problem_.relations), remove_relation);
+      try_each(2, remove_balance_rate);
+      simplify_dispatch();
       simplify_vehicles();
       simplify_tasks();
       try_each(1, remove_unused_places);
@@ -154,7 +188,7 @@ class Shrinker {
   static bool is_valid(const Problem& problem) {
     try {
       validate(problem);
-      plan_from_steps(problem);
+      warm_start(CompactProblem(problem), {});
       return true;
     } catch (const InputError&) {
       return false;
@@ -174,6 +208,34 @@ class Shrinker {
   void each_vehicle(const std::function<bool(Vehicle&)>& change) {
     try_each(std::ssize(problem_.vehicles),
              [&](Problem& problem, int index) { return change(problem.vehicles[index]); });
+  }
+
+  void simplify_dispatch() {
+    each_task([](Task& task) { return std::exchange(task.lateness, {}).has_value(); });
+    each_task([](Task& task) { return reset(task.release); });
+    each_task([](Task& task) { return reset(task.on_board); });
+    each_order([](Task& task) { return reset(task.max_ride_time); });
+    each_order([](Task& task) { return reset(task.prize); });
+    each_order([](Task& task) { return reset(task.vehicle); });
+    each_vehicle([](Vehicle& vehicle) { return reset(vehicle.lock); });
+    each_vehicle([](Vehicle& vehicle) { return reset(vehicle.locked_prefix); });
+    each_vehicle([](Vehicle& vehicle) { return reset(vehicle.initial_load); });
+    each_vehicle([](Vehicle& vehicle) { return reset(vehicle.load_at_start, true); });
+    each_vehicle([](Vehicle& vehicle) { return reset(vehicle.max_reloads); });
+    each_vehicle([](Vehicle& vehicle) { return reset(vehicle.max_span); });
+    each_vehicle([](Vehicle& vehicle) { return std::exchange(vehicle.rest, {}).has_value(); });
+    each_vehicle([](Vehicle& vehicle) {
+      vehicle.costs.per_overtime_hour = 0;
+      return reset(vehicle.overtime_after);
+    });
+    for (int index = kMaxReloadPlaces - 1; index >= 0; --index) {
+      each_vehicle([&](Vehicle& vehicle) {
+        if (index >= std::ssize(vehicle.reloads)) return false;
+        erase_at(vehicle.reloads, index);
+        erase_steps(vehicle, VehicleStep::Kind::reload, index, 1);
+        return true;
+      });
+    }
   }
 
   void simplify_tasks() {
@@ -211,8 +273,9 @@ class Shrinker {
     each_vehicle([](Vehicle& vehicle) { return reset(vehicle.speed_factor, 1.0); });
     each_vehicle([](Vehicle& vehicle) { return reset(vehicle.skills); });
     each_vehicle([](Vehicle& vehicle) { return reset(vehicle.type); });
-    for (const auto rate : {&VehicleCosts::fixed, &VehicleCosts::per_hour,
-                            &VehicleCosts::per_task_hour, &VehicleCosts::per_km}) {
+    for (const auto rate :
+         {&VehicleCosts::fixed, &VehicleCosts::per_hour, &VehicleCosts::per_task_hour,
+          &VehicleCosts::per_km, &VehicleCosts::per_wait_hour, &VehicleCosts::per_moved_task}) {
       each_vehicle(
           [&](Vehicle& vehicle) { return reset(vehicle.costs.*rate, VehicleCosts{}.*rate); });
     }

@@ -1,19 +1,54 @@
 // What the tests of exact mode share.
 #pragma once
 
+#include <cstdlib>
 #include <tuple>
 
+#include "instances/generate.hpp"
 #include "instances/regress/tight.hpp"
 #include "waypost/check.hpp"
 
 namespace waypost {
 
+/// How many random problems a property is tried on. WAYPOST_TEST_SCALE multiplies it.
+inline int scaled(int count) {
+  const char* scale = std::getenv("WAYPOST_TEST_SCALE");
+  return count * (scale != nullptr ? std::stoi(scale) : 1);
+}
+
+inline Problem dispatch_sample(int tasks, std::uint64_t seed) {
+  Problem problem = generate({ProblemKind::dispatch, tasks, seed, seed % 4 == 3});
+  if (seed % 7 == 0) problem.objective = Objective::fleet_first;
+  return problem;
+}
+
 /// Everything that the objective compares, by the checker, in a form that prints.
 inline auto rank_of(const Problem& problem, const Plan& plan) {
   const CheckResult result = check(problem, plan);
-  return std::tuple(result.feasible(), result.priority, result.assigned,
-                    static_cast<double>(result.search_cost), result.routes,
-                    static_cast<double>(result.driving_time), static_cast<double>(result.distance));
+  return std::tuple(result.feasible(), result.locked, result.priority,
+                    result.assigned - result.prized, static_cast<double>(result.search_cost),
+                    result.routes, static_cast<double>(result.driving_time),
+                    static_cast<double>(result.distance));
+}
+
+/// Asks the checker about every choice of reloads from one task of one route on.
+inline void try_every_reload(const Problem& problem, Plan& plan, std::size_t index, int position,
+                             Plan& best) {
+  if (index == plan.routes.size()) {
+    const CheckResult result = check(problem, plan);
+    if (result.feasible() && is_better(result, check(problem, best), problem.objective))
+      best = plan;
+    return;
+  }
+  Route& route = plan.routes[index];
+  if (position == std::ssize(route.tasks))
+    return try_every_reload(problem, plan, index + 1, 0, best);
+  try_every_reload(problem, plan, index, position + 1, best);
+  for (int reload = 0; reload < std::ssize(problem.vehicles[route.vehicle].reloads); ++reload) {
+    route.reloads.push_back({position, reload});
+    try_every_reload(problem, plan, index, position + 1, best);
+    route.reloads.pop_back();
+  }
 }
 
 /// Puts each task in turn at every position of every route, or nowhere, and asks the checker.
@@ -21,10 +56,7 @@ inline void try_every_plan(const Problem& problem, Plan& partial, int task, Plan
   if (task == std::ssize(problem.tasks)) {
     Plan plan = partial;
     std::erase_if(plan.routes, [](const Route& route) { return route.tasks.empty(); });
-    const CheckResult result = check(problem, plan);
-    if (result.feasible() && is_better(result, check(problem, best), problem.objective))
-      best = plan;
-    return;
+    return try_every_reload(problem, plan, 0, 0, best);
   }
   try_every_plan(problem, partial, task + 1, best);
   for (Route& route : partial.routes) {

@@ -1,9 +1,8 @@
 #include "solver/exact/branch/branch.hpp"
 
 #include <algorithm>
-#include <random>
 
-#include "solver/exact/meter.hpp"
+#include "solver/exact/sample_tree.hpp"
 #include "solver/support/gpu.hpp"
 
 namespace waypost::exact {
@@ -45,37 +44,13 @@ void Branch::start_over() {
 
 /// A narrow beam tends to die out above the widest levels, so a large tree gets a second look.
 double Branch::estimate_work(const SolveOptions& options) const {
-  const double rough = sample_tree(32, options);
+  const auto step_work = [](const PlanTree::Node& node) {
+    const double left = size_of(node.left);
+    return 100 + 8 * left + 0.3 * left * left;
+  };
+  const double rough = sample_tree(tree_, search_, 32, options, step_work);
   if (rough < kQuickSeconds * kWorkPerSecond) return rough;
-  return std::max(rough, sample_tree(256, options));
-}
-
-/// Knuth's estimate of a tree's size, with a beam in place of one path.
-double Branch::sample_tree(std::size_t beam, const SolveOptions& options) const {
-  std::minstd_rand random;
-  std::vector<PlanTree::Node> level = search_.open;
-  double work = 0;
-  for (double weight = 1; !level.empty() && !must_stop(options);) {
-    std::vector<PlanTree::Node> next;
-    for (PlanTree::Node& node : level) {
-      const double left = size_of(node.left);
-      for (PlanTree::Node child; !tree_.exhausted(node);) {
-        std::int64_t best_key = search_.bound;
-        enumerate::Bound bound(best_key);
-        PlanTree::Tally tally;
-        if (tree_.descend(node, child, tally, bound)) next.push_back(child);
-        work += weight * (100 + 8 * left + 0.3 * left * left);
-      }
-    }
-    const std::size_t kept = std::min(next.size(), beam);
-    for (std::size_t index = 0; index < kept; ++index) {
-      std::swap(next[index], next[index + random() % (next.size() - index)]);
-    }
-    weight *= static_cast<double>(next.size()) / std::max<double>(kept, 1);
-    next.resize(kept);
-    level = std::move(next);
-  }
-  return work;
+  return std::max(rough, sample_tree(tree_, search_, 256, options, step_work));
 }
 
 bool Branch::run(Device device, const enumerate::Control& control) {

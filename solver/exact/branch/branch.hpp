@@ -31,7 +31,6 @@ class Branch {
 
  private:
   void start_over();
-  double sample_tree(std::size_t beam, const SolveOptions& options) const;
 
   GuideTables guide_;
   std::optional<SpanningTables> spanning_;

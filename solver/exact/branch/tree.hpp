@@ -156,7 +156,7 @@ struct PlanTree {
   WAYPOST_SHARED bool close_route(Node& node) const {
     const OpenRoute route = open_route(node);
     if (guide.types[route.type].reversible && route.last() < route(0)) return false;
-    const Travel travel = replay(model.view, route.type, route.length, route);
+    const Travel travel = replay_plain(model.view, route.type, route.length, route);
     if (travel.cost == kImpossible) return false;
     node.done = node.done + route_score(model.view, route.vehicle(), travel);
     node.position = {};

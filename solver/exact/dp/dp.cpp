@@ -153,7 +153,7 @@ class Program {
 bool keeps_the_rules(const ProblemView& view, const Routes& routes) {
   return std::ranges::all_of(routes, [&](const TypedRoute& route) {
     const auto task_at = [&](int index) { return route.nodes[index]; };
-    return replay(view, route.type, static_cast<int>(route.nodes.size()), task_at).cost !=
+    return replay_plain(view, route.type, static_cast<int>(route.nodes.size()), task_at).cost !=
            kImpossible;
   });
 }
