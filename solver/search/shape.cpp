@@ -84,9 +84,10 @@ MoveSettings choose_settings(const Tables& tables, const Individual& plan) {
   settings.longest_string = static_cast<int>(std::lround(longest));
   settings.strings_times_256 = static_cast<int>(256 * strings);
   settings.scan_length = general ? 128 : timed ? 256 : 160;
-  settings.fold_length = 32;
-  settings.shown_neighbours = 48;
-  settings.shown_margin = 2;
+  // A fold passes on none of the time that is saved before it, which only very long routes repay.
+  settings.fold_length = timed ? 160 : 56;
+  settings.shown_neighbours = 64;
+  settings.shown_margin = 3;
   settings.passes = general ? 3 : 8;
   settings.reversible = !timed && !problem.has_shipments && tables.one_way_share() < 0.2;
   settings.tail_percent = timed && !tiny && !general ? 30 : 15;

@@ -138,6 +138,7 @@ std::int64_t default_moves(int tasks) {
 
 std::optional<Solution> solve_tour(const CompactProblem& compact, const SolveOptions& options,
                                    std::vector<TypedRoute>& start) {
+  if (compact.view().has_dispatch) return {};
   const ProblemView& view = compact.view();
   const std::optional<int> type = sole_vehicle(view);
   if (!type || view.tasks < kFewestTasks) return {};
