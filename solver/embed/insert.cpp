@@ -153,11 +153,13 @@ void Inserter::apply(const Insertion& insertion) {
   Plan changed = plan();
   auto route = std::ranges::find(changed.routes, insertion.vehicle, &Route::vehicle);
   if (route == changed.routes.end()) route = changed.routes.insert(route, {insertion.vehicle, {}});
-  const auto put = [&tasks = route->tasks](int position, int index) {
+  const auto put = [&](int position, int index) {
+    std::vector<int>& tasks = route->tasks;
     if (position < 0 || position > std::ssize(tasks)) {
       throw InputError("insertion: the route has no position " + std::to_string(position));
     }
     tasks.insert(tasks.begin() + position, index);
+    for (ReloadStop& stop : route->reloads) stop.before += stop.before > position ? 1 : 0;
   };
   put(insertion.position, task);
   if (problem().tasks[task].kind == TaskKind::pickup) put(insertion.delivery_position, task + 1);

@@ -20,6 +20,8 @@ constexpr std::int64_t kMostStops = 20'000;
 constexpr std::int64_t kVehiclesInAll = 2'000'000;
 constexpr std::int64_t kFewestVehicles = 16;
 
+constexpr double kSecondsForAll = 0.1;  // With less time, the work shrinks.
+
 constexpr double kNewVehicleSize = 3;
 
 /// By ReasonCode: what holds of a vehicle that can never serve a task, and of one that cannot now.
@@ -48,14 +50,15 @@ std::string phrase(ReasonCode code, bool proven) {
 
 class Explainer {
  public:
-  Explainer(const Ties& ties, const Plan& plan, const ExplainOptions& options, std::int64_t orders)
+  /// Each task gets one of so many shares of the work.
+  Explainer(const Ties& ties, const Plan& plan, const ExplainOptions& options, std::int64_t shares)
       : ties_(ties),
         problem_(ties.problem),
         plan_(plan),
         options_(options),
-        gaps_(std::max(kGapsInAll / orders, kFewestGaps)),
-        stops_(std::min(kStopsInAll / orders, kMostStops)),
-        vehicles_(std::max(kVehiclesInAll / orders, kFewestVehicles)),
+        gaps_(std::max(kGapsInAll / shares, kFewestGaps)),
+        stops_(std::min(kStopsInAll / shares, kMostStops)),
+        vehicles_(std::max(kVehiclesInAll / shares, kFewestVehicles)),
         obstacles_(ties, options),
         remedies_(ties),
         screen_of_(problem_.vehicles.size(), -1) {
@@ -74,8 +77,8 @@ class Explainer {
       reason.text = "It fits on vehicle " + std::to_string(problem_.vehicles[reason.vehicle].id) +
                     ", but was not placed.";
     } else if (!prove(task, reason)) {
-      reason.code = reason.changes.empty() ? likely_rule(task)
-                                           : rule_behind(problem_, reason.changes.front());
+      reason.code =
+          reason.changes.empty() ? obstacle_ : rule_behind(problem_, reason.changes.front());
       reason.text = "It did not fit this plan: " + phrase(reason.code, false) + ".";
     }
     for (std::size_t index = 0; index < reason.changes.size(); ++index) {
@@ -157,6 +160,7 @@ class Explainer {
   std::optional<Remedy> best_remedy(int task) {
     constexpr int kFewestTries = 3;  // While nothing is found.
     list_openings(task);
+    obstacle_ = openings_.empty() ? ReasonCode::fleet : ReasonCode::no_road;
     std::optional<Remedy> best;
     const std::int64_t begun = remedies_.work();
     std::int64_t drafted = 0;
@@ -164,7 +168,10 @@ class Explainer {
       drafted += 4 + std::ssize(route.tasks) / 2;
       std::optional<Remedy> remedy = remedies_.draft(route, task);
       const auto is_smaller = [&] { return !best || remedy->size < best->size; };
-      if (remedy && is_smaller() && remedies_.complete(*remedy, task) && is_smaller()) {
+      if (!remedy || !is_smaller()) return;
+      if (!remedies_.complete(*remedy, task)) {
+        if (obstacle_ == ReasonCode::no_road) obstacle_ = remedies_.obstacle();
+      } else if (is_smaller()) {
         best = std::move(remedy);
       }
     };
@@ -231,15 +238,6 @@ class Explainer {
     for (Change& change : reason.changes) change.text = wording(problem_, change);
   }
 
-  /// For a task that no edit was found to let in.
-  ReasonCode likely_rule(int task) const {
-    const int locked = ties_.locked_to[task];
-    const Vehicle& vehicle = problem_.vehicles[std::max(locked, 0)];
-    if (plan_.routes.empty() && !may_open_route(task) && locked < 0) return ReasonCode::fleet;
-    if (!vehicle.load_at_start) return ReasonCode::reload;
-    return vehicle.rest ? ReasonCode::breaks : ReasonCode::no_road;
-  }
-
   /// Sets the code and the text if every vehicle has an obstacle.
   bool prove(int task, Reason& reason) {
     const int locked = ties_.locked_to[task];
@@ -296,6 +294,7 @@ class Explainer {
   std::vector<int> screen_of_;  ///< By vehicle, or -1.
   std::size_t next_screen_ = 0;
   std::vector<Opening> openings_;
+  ReasonCode obstacle_ = ReasonCode::no_road;  ///< For a task that no edit lets in.
 };
 
 }  // namespace
@@ -321,7 +320,10 @@ std::vector<Reason> explain(const Problem& problem, const Plan& plan,
     } else if (reasons::is_late(options)) {
       found.push_back({task, ReasonCode::not_examined, "No time was left to find out why."});
     } else {
-      if (!explainer) explainer.emplace(ties.emplace(problem, plan), plan, options, left);
+      if (!explainer) {
+        const double share = std::max(reasons::share_left(options, reasons::kSecondsForAll), 0.01);
+        explainer.emplace(ties.emplace(problem, plan), plan, options, std::llround(left / share));
+      }
       found.push_back(explainer->explain(task));
     }
   }

@@ -5,12 +5,19 @@
 #include <utility>
 
 namespace waypost::reasons {
+namespace {
+
+constexpr double kReads = 2.5e7;          // Of matrices, in all.
+constexpr double kSecondsForReads = 0.5;  // With less time, there are fewer.
+
+}  // namespace
 
 Obstacles::Obstacles(const Ties& ties, const ExplainOptions& options)
     : ties_(ties),
       problem_(ties.problem),
       options_(options),
-      visitors_(problem_.profiles.front().durations.size()) {
+      visitors_(problem_.profiles.front().durations.size()),
+      reads_left_(kReads * share_left(options, kSecondsForReads)) {
   for (const Task& task : problem_.tasks) ++visitors_[task.location.place];
   for (const Vehicle& vehicle : problem_.vehicles) {
     if (vehicle.start) ++visitors_[vehicle.start->place];

@@ -42,7 +42,7 @@ class Obstacles {
   std::vector<int> places_;    ///< Those that a route can visit, in rising order.
   std::vector<int> visitors_;  ///< By place.
   std::map<std::tuple<int, bool, Way, int>, Sums> paths_;
-  double reads_left_ = 2.5e7;
+  double reads_left_;
 };
 
 }  // namespace waypost::reasons

@@ -189,7 +189,10 @@ bool Remedies::complete(Remedy& remedy, int task) {
     changes.push_back(change);
     if (change.to) changes.back().to = kLargest;
   }
-  if (!holds(remedy.route, changes)) return false;
+  if (!holds(remedy.route, changes)) {
+    obstacle_ = violations_.front().cause;
+    return false;
+  }
 
   for (const Change& change : slack) {
     const auto at = [&] { return changes.begin() + static_cast<std::ptrdiff_t>(index); };
@@ -208,6 +211,13 @@ bool Remedies::complete(Remedy& remedy, int task) {
   remedy.changes = std::move(changes);
   remedy.size = size_of(remedy);
   return true;
+}
+
+ReasonCode Remedies::obstacle() const {
+  if (obstacle_ == Cause::no_road) return ReasonCode::no_road;
+  if (obstacle_ == Cause::not_loaded) return ReasonCode::reload;
+  if (obstacle_ == Cause::max_ride_time) return ReasonCode::max_ride_time;
+  return obstacle_ == Cause::missing_rest ? ReasonCode::breaks : ReasonCode::time_window;
 }
 
 Wide Remedies::added_cost(const Remedy& remedy, const Route& old_route, const Plan* whole_plan) {

@@ -32,6 +32,9 @@ class Remedies {
   /// `old_route` is the one that it replaces. Without `whole_plan`, balance is left out.
   Wide added_cost(const Remedy& remedy, const Route& old_route, const Plan* whole_plan);
 
+  /// The rule that stood in the way when `complete` last failed.
+  ReasonCode obstacle() const;
+
   /// Stops that the checker has been through.
   std::int64_t work() const { return work_; }
 
@@ -45,6 +48,7 @@ class Remedies {
   Problem problem_;  ///< A copy to try edits on.
   replay::Facts facts_;
   std::vector<Violation> violations_;
+  Cause obstacle_ = Cause::no_road;
   std::int64_t work_ = 0;
 };
 

@@ -21,6 +21,13 @@ inline bool is_late(const ExplainOptions& options) {
   return options.deadline && std::chrono::steady_clock::now() >= *options.deadline;
 }
 
+/// The share of `seconds` that is left until the deadline, at most 1.
+inline double share_left(const ExplainOptions& options, double seconds) {
+  if (!options.deadline) return 1;
+  const std::chrono::duration<double> left = *options.deadline - std::chrono::steady_clock::now();
+  return std::clamp(left.count() / seconds, 0.0, 1.0);
+}
+
 inline int place_of(const std::optional<Location>& location) {
   return location ? location->place : kNoPlace;
 }
