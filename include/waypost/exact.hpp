@@ -32,8 +32,8 @@ struct ExactOptions {
   double max_seconds = 3600;
   /// Work that needs more memory is refused. The default is what the device has free.
   std::optional<double> max_bytes;
-  /// `permutations` scores only this one of so many index ranges, and `optimal` then speaks of that
-  /// range. The best plan of all parts is the optimum.
+  /// `permutations` and `branch`, when asked for by name, search only this one of so many parts,
+  /// and `optimal` then speaks of that part. The best plan of all parts is the optimum.
   int part = 0;
   int parts = 1;
 };

@@ -187,7 +187,7 @@ class Proof {
                                .stop = options_.solve.stop,
                                .deadline = deadline,
                                .on_progress = [this](double done) { report(done); }};
-    if (forecast.method == ExactMethod::permutations) {
+    if (forecast.method == options_.method && forecast.method != ExactMethod::dp) {
       control.part = options_.part;
       control.parts = options_.parts;
     }
@@ -248,6 +248,7 @@ class Proof {
     }
     if (complete) return solution;
     solution.optimal = false;
+    if (options_.parts > 1) branch_.reset();  // Only the root's bound holds for the other parts.
     const Cost bound = can_branch(view_) ? branch().lower_bound() : 0;
     solution.lower_bound = least_printed_cost(compact_, bound);
     return solution;

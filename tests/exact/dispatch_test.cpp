@@ -52,9 +52,10 @@ TEST(ExactDispatch, BranchFindsTheOptimumFromAnEmptyPlan) {
 }
 
 TEST(ExactDispatch, TheBestOfThePartsIsTheOptimum) {
-  for (int seed = 0; seed < 10; ++seed) {
-    const Problem problem = dispatch_sample(5, seed);
-    ExactOptions options = with(permutations);
+  for (int seed = 0; seed < 80; ++seed) {
+    const Problem problem =
+        seed % 2 == 0 ? dispatch_sample(5, seed) : generate({.size = 9, .seed = 1U + seed});
+    ExactOptions options = with(seed % 8 == 0 ? permutations : branch);
     Plan best;
     for (options.parts = 3; options.part < options.parts; ++options.part) {
       const Plan plan = solve_exact(problem, options).plan;

@@ -54,6 +54,7 @@ double Branch::estimate_work(const SolveOptions& options) const {
 }
 
 bool Branch::run(Device device, const enumerate::Control& control) {
+  tree_.part = {control.part, control.parts};
   while (true) {
     if constexpr (kWithCuda) {
       if (device == Device::gpu) search_ = gpu::search_plans(tree_, std::move(search_), control);

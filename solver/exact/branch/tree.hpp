@@ -3,6 +3,7 @@
 #pragma once
 
 #include "solver/exact/branch/partial.hpp"
+#include "solver/exact/tree_part.hpp"
 #include "waypost/backtrack.hpp"
 
 namespace waypost::exact {
@@ -39,6 +40,7 @@ struct PlanTree {
   Guide guide;
   SpanningBound spanning;
   Score known;
+  TreePart part;
 
   static WAYPOST_SHARED std::int64_t key(Cost cost, int routes) {
     return cost < kHighestKeyCost ? cost << 7 | routes : kHighestKeyCost << 7;
@@ -61,7 +63,7 @@ struct PlanTree {
     if (parent.untried != 0) {
       const int task = nearest(parent);
       parent.untried ^= only(task);
-      if (!visit(child, task)) return false;
+      if (!visit(child, task) || !part.holds(child.path.tasks, child.path.length)) return false;
     } else if (const int choice = --parent.choices; parent.route_start >= 0) {
       if (!close_route(child)) return false;
     } else if (!decide_on_anchor(child, model.types() - choice)) {

@@ -21,8 +21,8 @@ Routes solve_by_sets(const TermTables& tables, const Placement& placement, Meter
 /// Searches the tree of plans, with or without pruning.
 class TreeSearch {
  public:
-  /// `known` is feasible. With several parts, it takes only its share of the tree.
-  TreeSearch(const TermTables& tables, Routes known, bool prunes, int part = 0, int parts = 1);
+  /// `known` is feasible.
+  TreeSearch(const TermTables& tables, Routes known, bool prunes);
 
   /// From a random sample of each level of the tree.
   double estimate_work(const SolveOptions& options) const;
@@ -35,7 +35,6 @@ class TreeSearch {
 
  private:
   void start_over();
-  void keep_part(int part, int parts);
 
   const TermTables& tables_;
   Routes best_;

@@ -38,7 +38,7 @@ class DispatchProof {
     std::optional<TreeSearch> search;
     if (tables_) {
       if (prunes) find_first_plan();
-      search.emplace(*tables_, best_, prunes, options_.part, prunes ? 1 : options_.parts);
+      search.emplace(*tables_, best_, prunes);
       weigh(forecast, {search->estimate_work(options_.solve), 0});
     }
     refused.push_back(forecast);
@@ -120,7 +120,7 @@ class DispatchProof {
 
   Solution run_tree(TreeSearch& search, const Forecast& forecast) {
     const Timer::time_point start = Timer::now();
-    const enumerate::Control control{
+    enumerate::Control control{
         .threads = forecast.placement.threads,
         .stop = options_.solve.stop,
         .deadline = options_.solve.deadline.value_or(in_seconds(options_.max_seconds)),
@@ -128,11 +128,15 @@ class DispatchProof {
           const std::chrono::duration<double> spent = Timer::now() - start;
           report(spent.count() / std::max(forecast.seconds, 1e-3));
         }};
+    if (options_.method == forecast.method) {
+      control.part = options_.part;
+      control.parts = options_.parts;
+    }
     const bool complete = search.run(forecast.placement.device, control);
     offer(search.best());
     if (complete) return answer(forecast, {});
     find_first_plan();
-    const bool pruned = forecast.method == ExactMethod::branch;
+    const bool pruned = forecast.method == ExactMethod::branch && control.parts == 1;
     return answer(forecast,
                   pruned ? search.lower_bound() : TreeSearch(*tables_, best_, true).lower_bound());
   }

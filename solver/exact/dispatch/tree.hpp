@@ -3,6 +3,7 @@
 #pragma once
 
 #include "solver/exact/dispatch/outlook.hpp"
+#include "solver/exact/tree_part.hpp"
 #include "waypost/backtrack.hpp"
 
 namespace waypost::exact {
@@ -57,6 +58,7 @@ struct DispatchTree {
   Terms terms;
   bool prunes = true;  ///< Otherwise it replays every route of every plan.
   Score known;
+  TreePart part;
 
   int depth() const { return std::min(terms.view.tasks + 2, 24); }
 
@@ -78,6 +80,7 @@ struct DispatchTree {
         parent.reload = 0;
         parent.untried &= parent.untried - 1;
       }
+      if (!part.holds(child.path.tasks, child.length)) return false;
     } else if (const int choice = --parent.choices; parent.route_start >= 0) {
       if (!close_route(child)) return false;
     } else if (!decide_on_anchor(child, terms.type_count() - choice)) {

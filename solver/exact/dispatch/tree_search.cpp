@@ -21,10 +21,9 @@ Routes routes_of(const TermTables& tables, const DispatchTree::Tally& tally) {
 
 }  // namespace
 
-TreeSearch::TreeSearch(const TermTables& tables, Routes known, bool prunes, int part, int parts)
+TreeSearch::TreeSearch(const TermTables& tables, Routes known, bool prunes)
     : tables_(tables), best_(std::move(known)), tree_{tables.terms(), prunes} {
   start_over();
-  if (parts > 1) keep_part(part, parts);
 }
 
 void TreeSearch::start_over() {
@@ -35,30 +34,13 @@ void TreeSearch::start_over() {
   if (!tree_.exhausted(root)) search_.open = {root};
 }
 
-/// Without pruning, every part has the same tree.
-void TreeSearch::keep_part(int part, int parts) {
-  constexpr int kSubtreesPerPart = 200;
-  std::vector<DispatchTree::Node>& open = search_.open;
-  enumerate::Bound bound(search_.bound);
-  while (!open.empty() && std::ssize(open) < kSubtreesPerPart * parts) {
-    for (DispatchTree::Node& node : std::exchange(open, {})) {
-      for (DispatchTree::Node child; !tree_.exhausted(node);) {
-        if (tree_.descend(node, child, search_.tally, bound)) open.push_back(child);
-      }
-    }
-  }
-  int index = 0;
-  for (const DispatchTree::Node& node : std::exchange(open, {})) {
-    if (index++ % parts == part) open.push_back(node);
-  }
-}
-
 double TreeSearch::estimate_work(const SolveOptions& options) const {
   return sample_tree(tree_, search_, 64, options,
                      [](const DispatchTree::Node& node) { return 200.0 + 100 * node.length; });
 }
 
 bool TreeSearch::run(Device device, const enumerate::Control& control) {
+  tree_.part = {control.part, control.parts};
   while (true) {
     if constexpr (kWithCuda) {
       if (device == Device::gpu) search_ = gpu::search_plans(tree_, std::move(search_), control);
