@@ -15,9 +15,9 @@ namespace waypost::replay {
 namespace {
 
 constexpr Ticks kNoPath = -kNever;
-/// It takes hundreds of windows on one route to reach this. The labels with the earliest clocks are
-/// kept.
-constexpr std::size_t kMostLabels = 4096;
+/// At one stop. A first pass that needs no more than the few is exact, and otherwise gives a bound.
+constexpr std::size_t kFewLabels = 48;
+constexpr std::size_t kMostLabels = 1024;
 
 /// The longest paths from one source.
 struct Source {
@@ -31,6 +31,7 @@ struct Label {
   std::vector<Source> sources;  ///< The zero, the departure, then the open rides.
   Ticks worked = 0;             ///< Since the last rest.
   Placement placement;
+  Wide least_cost = 0;  ///< Of the lateness so far, with every source at its earliest.
 };
 
 constexpr int kZero = 0;
@@ -78,9 +79,15 @@ Ticks most_behind(const Label& label, const Label& rival, Path path) {
   return most;
 }
 
+auto rank(const Timing& timing) {
+  return std::tie(timing.cost, timing.span, timing.departure, timing.placement.rests);
+}
+
 class Labelling {
  public:
-  explicit Labelling(const TimingRules& rules) : rules_(rules), is_pickup_(rules.stops.size()) {
+  /// Timings that cost more than `bound` are not looked for.
+  Labelling(const TimingRules& rules, std::size_t most_labels, std::optional<Wide> bound)
+      : rules_(rules), most_labels_(most_labels), bound_(bound), is_pickup_(rules.stops.size()) {
     for (const TimedStop& stop : rules.stops) {
       if (stop.pickup >= 0) is_pickup_[stop.pickup] = true;
       if (rules.rest) work_left_ += rules.rest->work_of(stop);
@@ -100,9 +107,6 @@ class Labelling {
       if (is_pickup_[leg_]) open_rides_.push_back(leg_);
       labels = std::exchange(next_, {});
     }
-    const auto rank = [](const Timing& timing) {
-      return std::tie(timing.cost, timing.span, timing.departure, timing.placement.rests);
-    };
     std::optional<Timing> best;
     const Wide busy = rules_.busy_time();
     for (const Label& label : labels) {
@@ -112,6 +116,8 @@ class Labelling {
     }
     return best;
   }
+
+  bool overflowed() const { return overflowed_; }
 
  private:
   const TimedStop& stop() const { return rules_.stops[leg_]; }
@@ -177,6 +183,7 @@ class Labelling {
       sources[kZero].priced.back() = std::max(sources[kZero].clock, stop().late_after);
     }
     if (stop().pickup >= 0 && !end_ride(sources)) return;
+    if ((stop().late_rate > 0 || stop().pickup >= 0) && !price(label)) return;
     for (Source& source : sources) source.clock += stop().work;
     const Source& departure = sources[kDeparture];
     if (std::max(departure.clock, sources[kZero].clock - departure.latest) > rules_.max_span)
@@ -203,9 +210,37 @@ class Labelling {
     return sources[kZero].latest >= 0;
   }
 
+  /// Sets the label's least cost, and holds each source to the values that stay within the bound.
+  bool price(Label& label) const {
+    const std::vector<Ticks>& floors = label.sources[kZero].priced;
+    label.least_cost = 0;
+    for (int k = 0; k < priced_.size(); ++k) {
+      label.least_cost += Wide{priced_[k]->late_rate} * (floors[k] - priced_[k]->late_after);
+    }
+    if (!bound_) return true;
+    if (label.least_cost > *bound_) return false;
+    for (int s = kDeparture; s < label.sources.size(); ++s) {
+      // The cost is convex, so Newton's steps from above pass no value that is within the bound.
+      for (Source& source = label.sources[s];;) {
+        Wide excess = label.least_cost - *bound_;
+        Wide slope = 0;
+        for (int k = 0; k < priced_.size(); ++k) {
+          if (source.priced[k] == kNoPath || source.latest + source.priced[k] <= floors[k])
+            continue;
+          excess += Wide{priced_[k]->late_rate} * (source.latest + source.priced[k] - floors[k]);
+          slope += priced_[k]->late_rate;
+        }
+        if (excess <= 0 || slope == 0) break;
+        source.latest -= static_cast<Ticks>((excess + slope - 1) / slope);
+      }
+    }
+    return true;
+  }
+
   bool dominates(const Label& label, const Label& rival) const {
     if (label.placement.breaks != rival.placement.breaks ||
-        label.placement.rests > rival.placement.rests || label.worked > rival.worked) {
+        label.placement.rests > rival.placement.rests || label.worked > rival.worked ||
+        label.least_cost > rival.least_cost) {
       return false;
     }
     for (int s = kDeparture; s < label.sources.size(); ++s) {
@@ -225,9 +260,19 @@ class Labelling {
       return;
     std::erase_if(next_, [&](const Label& kept) { return dominates(label, kept); });
     next_.push_back(std::move(label));
-    if (next_.size() <= kMostLabels) return;
-    next_.erase(std::ranges::max_element(
-        next_, {}, [](const Label& kept) { return kept.sources[kZero].clock; }));
+    if (next_.size() > most_labels_) drop_one();
+  }
+
+  /// The dearest, then latest, of the largest group with the same numbers of breaks and rests.
+  void drop_one() {
+    overflowed_ = true;
+    std::array<std::array<int, kMaxRests + 1>, kMaxTimedBreaks + 1> sizes{};
+    for (const Label& label : next_)
+      sizes.at(label.placement.breaks).at(label.placement.rests) += 1;
+    next_.erase(std::ranges::max_element(next_, {}, [&](const Label& label) {
+      return std::tuple(sizes[label.placement.breaks][label.placement.rests], label.least_cost,
+                        label.sources[kZero].clock);
+    }));
   }
 
   /// Leaving later shortens the span until nobody waits, and the cost is convex on the way.
@@ -257,6 +302,9 @@ class Labelling {
   }
 
   const TimingRules& rules_;
+  std::size_t most_labels_;
+  std::optional<Wide> bound_;
+  bool overflowed_ = false;
   std::vector<bool> is_pickup_;  ///< Of a limited ride, by stop.
   Wide work_left_ = 0;           ///< After the present stop.
   int leg_ = 0;
@@ -319,7 +367,14 @@ int Placement::rests_on(int leg) const {
   return static_cast<int>(std::count(rest_legs.begin(), rest_legs.begin() + rests, leg));
 }
 
-std::optional<Timing> best_timing(const TimingRules& rules) { return Labelling(rules).solve(); }
+std::optional<Timing> best_timing(const TimingRules& rules) {
+  Labelling narrow(rules, kFewLabels, std::nullopt);
+  const std::optional<Timing> first = narrow.solve();
+  if (!narrow.overflowed()) return first;
+  const std::optional<Timing> second =
+      Labelling(rules, kMostLabels, first ? std::optional(first->cost) : std::nullopt).solve();
+  return first && (!second || rank(*first) < rank(*second)) ? first : second;
+}
 
 std::vector<Ticks> earliest_begins(const TimingRules& rules, const Timing& timing) {
   const Placement& placement = timing.placement;
