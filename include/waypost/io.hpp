@@ -14,7 +14,8 @@
 
 namespace waypost {
 
-/// What write_report() and write_picture() take, for a solution of this problem.
+/// What write_report() and write_picture() take, for a solution of this problem. To have them
+/// say why tasks are unassigned, call add_reasons() on it.
 inline Report make_report(const Problem& problem, const Solution& solution) {
   Report report;
   report.solution = solution;

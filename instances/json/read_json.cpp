@@ -6,6 +6,7 @@
 #include "instances/json/references.hpp"
 #include "instances/json/values.hpp"
 #include "instances/json/words.hpp"
+#include "instances/text/lines.hpp"
 
 namespace waypost {
 namespace {
@@ -171,6 +172,7 @@ class ProblemReader {
     vehicle.end = places_.read(field, "end", "end_index");
     vehicle.description = optional_text(field, "description");
     vehicle.type = optional_text(field, "type");
+    types_[upper_case(trim(vehicle.type))].insert(vehicle.type);
     if (problem_.dimensions > 0 && !field.find("capacity")) {
       field.fail("has no capacity, but the first vehicle has one");
     }
@@ -191,6 +193,18 @@ class ProblemReader {
     read_dispatch_keys(field, vehicle);
   }
 
+  /// Times for a type that no vehicle has are usual, but not when it is a vehicle's misspelt.
+  std::map<std::string, Seconds> read_type_times(const Field& stop, std::string_view key) const {
+    std::map<std::string, Seconds> times = read_per_type(stop, key);
+    for (const auto& [type, seconds] : times) {
+      const auto alike = types_.find(upper_case(trim(type)));
+      if (alike == types_.end() || alike->second.contains(type)) continue;
+      stop.at(key).warn("no vehicle has the type " + quote(type) + "; did you mean " +
+                        quote(*alike->second.begin()) + "?");
+    }
+    return times;
+  }
+
   /// `order` is the job itself, or the stop's shipment.
   Task read_task(const Field& field, const Field& order, TaskKind kind) {
     Task task;
@@ -200,8 +214,8 @@ class ProblemReader {
     task.description = optional_text(field, "description");
     task.setup = optional_whole(field, "setup").value_or(0);
     task.service = optional_whole(field, "service").value_or(0);
-    task.setup_per_type = read_per_type(field, "setup_per_type");
-    task.service_per_type = read_per_type(field, "service_per_type");
+    task.setup_per_type = read_type_times(field, "setup_per_type");
+    task.service_per_type = read_type_times(field, "service_per_type");
     task.windows = read_windows(field);
     task.lateness = read_lateness(field);
     task.skills = read_skills(order);
@@ -252,6 +266,7 @@ class ProblemReader {
   Places places_;
   Problem problem_;
   References references_;
+  std::map<std::string, std::set<std::string>> types_;  ///< By their trimmed upper case.
 };
 
 }  // namespace

@@ -33,6 +33,10 @@ class Table {
     text_ += ",arrival,waiting_time,setup,service,departure,duration";
     if (scene.has_distances) text_ += ",distance";
     for (int d = 0; d < scene.problem.dimensions; ++d) cell("load_" + std::to_string(d));
+    if (scene.used.soft_windows) cell("lateness");
+    if (scene.used.rides) cell("ride_time");
+    if (!scene.locks.empty()) cell("locked");
+    if (!scene.report.reasons.empty()) cell("reason_code,reason,proven,remedy");
     text_ += "\r\n";
   }
 
@@ -61,6 +65,10 @@ class Table {
     for (int d = 0; d < scene_.problem.dimensions; ++d) {
       cell(trail ? std::to_string(mark.load[d]) : "");
     }
+    if (scene_.used.soft_windows) quantity(step.lateness);
+    if (scene_.used.rides) cell(step.ride_time ? scene_.quantity(*step.ride_time) : "");
+    if (!scene_.locks.empty()) cell(mark.locked ? "yes" : "no");
+    if (!scene_.report.reasons.empty()) add_reason(mark.reason);
     text_ += "\r\n";
   }
 
@@ -68,6 +76,14 @@ class Table {
 
  private:
   void cell(std::string_view value) { text_.append(",").append(value); }
+
+  void add_reason(const Reason* reason) {
+    if (reason == nullptr) return cell(",,,");
+    cell(name_of(reason->code));
+    cell(text_cell(reason->text));
+    cell(reason->proven ? "yes" : "no");
+    cell(text_cell(remedy_of(*reason)));
+  }
 
   const Scene& scene_;
   std::string text_;

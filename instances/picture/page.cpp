@@ -5,6 +5,7 @@
 
 #include "instances/picture/scene.hpp"
 #include "page_text.hpp"
+#include "solver/check/route_rules.hpp"
 
 namespace waypost::picture {
 namespace {
@@ -22,6 +23,9 @@ class PageData {
     json_.key("seconds").boolean(!scene_.problem.first_node);
     json_.key("optimal").boolean(report.solution.optimal);
     scene_.describe(report.schedule.totals, json_);
+    json_.key("lost_prizes").raw(scene_.quantity(report.schedule.lost_prizes));
+    json_.key("balance_cost").raw(scene_.quantity(report.schedule.balance_cost));
+    json_.list("repairs", report.solution.repairs, [&](const Repair& each) { repair(each); });
     json_.list("warnings", report.warnings, [&](const std::string& text) { json_.text(text); });
     json_.list("history", report.history, [&](const Milestone& each) { milestone(each); });
     json_.list("unassigned", scene_.unassigned, [&](const Mark& each) { mark(each); });
@@ -31,6 +35,16 @@ class PageData {
   }
 
  private:
+  void repair(const Repair& repair) {
+    const Problem& problem = scene_.problem;
+    const std::string task = replay::name_of(problem.tasks[repair.task]);
+    json_.text(
+        repair.text + ". Now " + task + " is " +
+        (repair.new_vehicle < 0
+             ? "unassigned."
+             : "on vehicle " + std::to_string(problem.vehicles[repair.new_vehicle].id) + "."));
+  }
+
   void milestone(const Milestone& milestone) {
     json_.open('{');
     json_.key("seconds").raw(format_quantity(milestone.seconds));

@@ -50,7 +50,11 @@ std::vector<Point> Trail::line() const {
 }
 
 Scene::Scene(const Problem& problem, const Report& report)
-    : problem(problem), report(report), has_distances(uses_distances(problem)) {
+    : problem(problem),
+      report(report),
+      has_distances(uses_distances(problem)),
+      used(problem),
+      locks(locked_vehicles(problem)) {
   constexpr double kPolylineSteps = 1e5;
   choose_space();
   for (const ScheduledRoute& route : report.schedule.routes) {
@@ -65,7 +69,7 @@ Scene::Scene(const Problem& problem, const Report& report)
     trails.push_back(std::move(trail));
   }
   for (const int task : report.schedule.unassigned) {
-    unassigned.push_back(mark_of(problem.tasks[task]));
+    unassigned.emplace_back(mark_of(task)).reason = reason_for(report, task);
   }
 }
 
@@ -101,13 +105,16 @@ Point Scene::flatten(Point point) const {
   return {std::remainder(east, 360) * x_scale_, origin_.y - point.y};
 }
 
-Mark Scene::mark_of(const Task& task) const {
-  return {replay::name_of(task.kind), task.id, task.description, point_of(task.location),
-          task.windows};
+Mark Scene::mark_of(int task) const {
+  const Task& own = problem.tasks[task];
+  Mark mark{replay::name_of(own.kind), own.id, own.description, point_of(own.location),
+            own.windows};
+  mark.locked = !locks.empty() && locks[task] >= 0;
+  return mark;
 }
 
 Mark Scene::mark_of(const ScheduledRoute& route, const ScheduledStep& step) const {
-  if (step.kind == Kind::task) return mark_of(problem.tasks[step.index]);
+  if (step.kind == Kind::task) return mark_of(step.index);
   const Vehicle& vehicle = problem.vehicles[route.vehicle];
   if (step.kind == Kind::pause) {
     const Break& pause = vehicle.breaks[step.index];
@@ -129,7 +136,16 @@ Mark Scene::mark_of(const ScheduledRoute& route, const ScheduledStep& step) cons
 void Scene::describe(const Mark& mark, JsonStream& json) const {
   json.key("type").word(mark.type);
   if (!mark.description.empty()) json.key("description").text(mark.description);
+  if (mark.locked) json.key("locked").boolean(true);
+  if (mark.reason != nullptr) {
+    json.key("reason_code").word(name_of(mark.reason->code));
+    json.key("reason").text(mark.reason->text);
+    json.key("proven").boolean(mark.reason->proven);
+    if (!mark.reason->changes.empty()) json.key("remedy").text(remedy_of(*mark.reason));
+  }
   if (mark.step == nullptr) return;
+  if (mark.step->lateness > 0) json.key("lateness").raw(quantity(mark.step->lateness));
+  if (mark.step->ride_time) json.key("ride_time").raw(quantity(*mark.step->ride_time));
   json.key("arrival").raw(quantity(mark.step->arrival));
   json.key("waiting_time").raw(quantity(mark.step->waiting_time));
   json.key("setup").raw(quantity(mark.step->setup));
@@ -144,10 +160,24 @@ void Scene::describe(const Totals& totals, JsonStream& json) const {
   json.key("duration").raw(quantity(totals.duration));
   json.key("waiting_time").raw(quantity(totals.waiting_time));
   if (has_distances) json.key("distance").raw(quantity(totals.distance));
+  if (used.soft_windows) json.key("lateness").raw(quantity(totals.lateness));
+  if (used.timed) {
+    json.key("span").raw(quantity(totals.span));
+    json.key("overtime").raw(quantity(totals.overtime));
+  }
+  if (used.reloads) json.key("reloads").number(totals.reloads);
+  if (used.moves) json.key("moved").number(totals.moved);
 }
 
 std::string_view name_of(Space space) {
   return space == Space::globe ? "globe" : space == Space::plane ? "plane" : "scaled";
+}
+
+std::string remedy_of(const Reason& reason) {
+  std::string text;
+  for (const Change& change : reason.changes)
+    text.append(text.empty() ? "" : "; ").append(change.text);
+  return text;
 }
 
 std::string colour_of(int route) {

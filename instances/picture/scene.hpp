@@ -9,6 +9,7 @@
 
 #include "instances/report/json_stream.hpp"
 #include "instances/report/report.hpp"
+#include "instances/report/rules_used.hpp"
 
 namespace waypost::picture {
 
@@ -27,6 +28,8 @@ struct Mark {
   std::span<const TimeWindow> windows = {};
   const ScheduledStep* step = nullptr;  ///< Null when unassigned.
   std::span<const std::int64_t> load = {};
+  bool locked = false;
+  const Reason* reason = nullptr;  ///< Why it is unassigned, if the report says.
 };
 
 struct Trail {
@@ -56,6 +59,8 @@ class Scene {
   const Problem& problem;
   const Report& report;
   const bool has_distances;
+  const RulesUsed used;
+  const std::vector<int> locks;  ///< See locked_vehicles().
   Space space = Space::plane;
   std::vector<Trail> trails;
   std::vector<Mark> unassigned;
@@ -63,7 +68,7 @@ class Scene {
  private:
   void choose_space();
   Point point_of(const Location& location) const;
-  Mark mark_of(const Task& task) const;
+  Mark mark_of(int task) const;
   Mark mark_of(const ScheduledRoute& route, const ScheduledStep& step) const;
 
   std::vector<Point> scaled_;  ///< By place.
@@ -72,6 +77,9 @@ class Scene {
 };
 
 std::string_view name_of(Space space);
+
+/// The reason's changes, in one line.
+std::string remedy_of(const Reason& reason);
 
 /// `#rrggbb`. Routes that follow each other differ widely.
 std::string colour_of(int route);

@@ -19,9 +19,14 @@ std::string titled(const std::string& name, std::string_view description) {
   return "<title>" + name + (description.empty() ? "" : ": ") + as_markup(description) + "</title>";
 }
 
-std::string title_of(const Mark& mark) {
-  return titled(std::string(mark.type) + " " + std::to_string(mark.id.value_or(0)),
-                mark.description);
+std::string title_of(const Scene& scene, const Mark& mark) {
+  std::string name = std::string(mark.type) + " " + std::to_string(mark.id.value_or(0));
+  if (mark.locked) name += ", locked";
+  if (mark.step != nullptr && mark.step->lateness > 0)
+    name += ", late by " + scene.quantity(mark.step->lateness);
+  std::string text(mark.description);
+  if (mark.reason != nullptr) text.append(text.empty() ? "" : "\n").append(mark.reason->text);
+  return titled(name, text);
 }
 
 class Drawing {
@@ -74,7 +79,7 @@ class Drawing {
   void dot(const Mark& mark, std::string_view style, double radius) {
     const Point at = place(mark.at.value_or(Point{}));
     out_ << "<circle cx=\"" << rounded(at.x) << "\" cy=\"" << rounded(at.y) << "\" r=\""
-         << rounded(radius) << '"' << style << '>' << title_of(mark) << "</circle>\n";
+         << rounded(radius) << '"' << style << '>' << title_of(scene_, mark) << "</circle>\n";
   }
 
   void route(int index) {
@@ -87,7 +92,14 @@ class Drawing {
     }
     out_ << "\"/>\n";
     for (const Mark& mark : trail.marks) {
-      if (mark.step->kind == VehicleStep::Kind::task) dot(mark, "", radius_);
+      if (mark.step->kind == VehicleStep::Kind::reload)
+        dot(mark, R"( fill="#fff" stroke="#000")", 2 * radius_);
+      if (mark.step->kind != VehicleStep::Kind::task) continue;
+      dot(mark,
+          mark.step->lateness > 0 ? R"( stroke="#e8590c")"
+          : mark.locked           ? R"( stroke="#000")"
+                                  : "",
+          radius_);
     }
     out_ << "</g>\n";
   }

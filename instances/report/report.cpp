@@ -26,7 +26,7 @@ class ReportWriter {
     json_.key("code").number(0);
     summary(report);
     json_.list("unassigned", report.schedule.unassigned,
-               [&](int task) { unassigned(task); });
+               [&](int task) { unassigned(task, reason_for(report, task)); });
     json_.list("routes", report.schedule.routes, [&](const ScheduledRoute& each) { route(each); });
     json_.key("optimal").boolean(report.solution.optimal);
     json_.key("method").text(report.solution.method);
@@ -135,6 +135,30 @@ class ReportWriter {
     json_.key("type").word(replay::name_of(problem_.tasks[index].kind));
   }
 
+  void change(const Change& change) {
+    json_.open('{');
+    json_.key("kind").word(name_of(change.kind));
+    vehicle_id("vehicle", change.vehicle);
+    if (change.task >= 0) task_id(change.task);
+    if (change.index >= 0) json_.key("index").number(change.index);
+    for (const auto& [key, value] : {std::pair{"from", change.from}, {"to", change.to}}) {
+      if (value && change.is_scaled()) quantity(key, *value);
+      if (value && !change.is_scaled()) json_.key(key).number(*value);
+    }
+    json_.key("text").text(change.text);
+    json_.close('}');
+  }
+
+  void reason(const Reason& reason) {
+    json_.key("reason").open('{');
+    json_.key("code").word(name_of(reason.code));
+    json_.key("text").text(reason.text);
+    json_.key("proven").boolean(reason.proven);
+    vehicle_id("vehicle", reason.vehicle);
+    json_.list("changes", reason.changes, [&](const Change& each) { change(each); });
+    json_.close('}');
+  }
+
   void repair(const Repair& repair) {
     json_.open('{');
     task_id(repair.task);
@@ -145,13 +169,14 @@ class ReportWriter {
     json_.close('}');
   }
 
-  void unassigned(int index) {
+  void unassigned(int index, const Reason* why) {
     const Task& task = problem_.tasks[index];
     json_.open('{');
     json_.key("id").number(task.id);
     location(task.location);
     json_.key("type").word(replay::name_of(task.kind));
     description(task.description);
+    if (why != nullptr) reason(*why);
     json_.close('}');
   }
 
@@ -247,6 +272,12 @@ void record(std::vector<Milestone>& history, const Milestone& milestone) {
     std::erase_if(history, [&](const Milestone& old) { return (&old - history.data()) % 2 == 1; });
   }
   history.push_back(milestone);
+}
+
+void add_reasons(const Problem& problem, Report& report, const ExplainOptions& options) {
+  const Plan& plan = report.solution.plan;
+  if (report.schedule.unassigned.empty() || !check(problem, plan).feasible()) return;
+  report.reasons = explain(problem, plan, options);
 }
 
 const Reason* reason_for(const Report& report, int task) {

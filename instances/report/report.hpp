@@ -42,6 +42,9 @@ struct Report {
   std::vector<Reason> reasons;
 };
 
+/// Sets the reasons, if the report has unassigned tasks and its plan is feasible.
+void add_reasons(const Problem& problem, Report& report, const ExplainOptions& options = {});
+
 /// Null if the report has none.
 const Reason* reason_for(const Report& report, int task);
 

@@ -22,7 +22,7 @@ namespace waypost::python {
 namespace nb = nanobind;
 
 using SharedProblem = std::shared_ptr<Problem>;
-/// The tasks of each vehicle, by index.
+/// The stops of each vehicle: a task by its index, and reload k of the vehicle as -1 - k.
 using Routes = std::vector<std::vector<int>>;
 using Cells = nb::ndarray<const std::uint32_t, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
 
@@ -35,14 +35,27 @@ struct Answer {
 inline Plan to_plan(const Routes& routes) {
   Plan plan;
   for (int vehicle = 0; vehicle < std::ssize(routes); ++vehicle) {
-    if (!routes[vehicle].empty()) plan.routes.push_back({vehicle, routes[vehicle]});
+    if (routes[vehicle].empty()) continue;
+    Route& route = plan.routes.emplace_back(Route{vehicle, {}, {}});
+    for (const int stop : routes[vehicle]) {
+      if (stop >= 0) {
+        route.tasks.push_back(stop);
+      } else {
+        route.reloads.push_back({static_cast<int>(route.tasks.size()), -1 - stop});
+      }
+    }
   }
   return plan;
 }
 
 inline Routes to_routes(const Plan& plan) {
   Routes routes(plan.routes.empty() ? 0 : plan.routes.back().vehicle + 1);
-  for (const Route& route : plan.routes) routes[route.vehicle] = route.tasks;
+  for (const Route& route : plan.routes) {
+    std::vector<int>& stops = routes[route.vehicle] = route.tasks;
+    for (auto stop = route.reloads.rbegin(); stop != route.reloads.rend(); ++stop) {
+      stops.insert(stops.begin() + stop->before, -1 - stop->reload);
+    }
+  }
   return routes;
 }
 
@@ -109,6 +122,10 @@ inline void bind_answer(nb::module_& module) {
       .def_prop_ro(
           "cost",
           [](const Answer& it) { return it.report.schedule.totals.cost / it.problem->units.scale; })
+      .def("explain",
+           [](Answer& it) {
+             if (it.report.reasons.empty()) add_reasons(*it.problem, it.report);
+           })
       .def("json",
            [](const Answer& it) {
              return text_of([&](auto& out) { write_report(*it.problem, it.report, out); });
@@ -186,6 +203,13 @@ inline void bind_problems(nb::module_& module) {
              for (const Task& task : it.tasks)
                tasks.emplace_back(static_cast<int>(task.kind), task.id);
              return tasks;
+           })
+      .def("reloads",
+           [](const Problem& it, int vehicle) {
+             std::vector<Id> ids;
+             if (vehicle < 0 || vehicle >= std::ssize(it.vehicles)) return ids;
+             for (const Reload& reload : it.vehicles[vehicle].reloads) ids.push_back(reload.id);
+             return ids;
            })
       .def("json",
            [](const Problem& it) { return text_of([&](auto& out) { write_json(it, out); }); })

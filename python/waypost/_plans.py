@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
@@ -36,6 +37,24 @@ class Solution:
         return self.problem._named([self._answer.unassigned])[0]
 
     @property
+    def reasons(self) -> dict[Stop, dict[str, Any]]:
+        """The `reason` of each unassigned task of a feasible plan, as in the output."""
+        entries = zip(self.unassigned, self.to_dict()["unassigned"], strict=True)
+        return {stop: entry["reason"] for stop, entry in entries if "reason" in entry}
+
+    @property
+    def repairs(self) -> list[dict[str, Any]]:
+        """The tasks that had to leave a vehicle's `steps`, as in the output."""
+        repairs: list[dict[str, Any]] = json.loads(self._answer.json()).get("repairs", [])
+        return repairs
+
+    @cached_property
+    def _explained(self) -> _core.Answer:
+        """Reasons take time, so they are found only when they are first shown."""
+        self._answer.explain()
+        return self._answer
+
+    @property
     def optimal(self) -> bool:
         """Whether the plan is proven to be the best."""
         return self._answer.optimal
@@ -52,7 +71,7 @@ class Solution:
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON that the command line prints."""
-        result: dict[str, Any] = json.loads(self._answer.json())
+        result: dict[str, Any] = json.loads(self._explained.json())
         return result
 
     def to_text(
@@ -69,10 +88,10 @@ class Solution:
             raise InputError(f"format: {format!r} is not one of {', '.join(_FORMATS)}")
         if format in ("sol", "tour"):
             return self._answer.plan_text(format == "tour")
-        return self._answer.json() if format == "json" else self._answer.picture(format)
+        return self._explained.json() if format == "json" else self._explained.picture(format)
 
     def _repr_html_(self) -> str:
-        return self._answer.picture("notebook")
+        return self._explained.picture("notebook")
 
     def __repr__(self) -> str:
         used = sum(map(bool, self._answer.routes))

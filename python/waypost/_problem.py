@@ -16,7 +16,7 @@ from ._core import InputError
 from ._encode import split_matrices
 
 Stop: TypeAlias = int | tuple[str, int]
-"""A job's id, or ("pickup", id) or ("delivery", id)."""
+"""A job's id, or ("pickup", id), ("delivery", id) or ("reload", id)."""
 
 Routes: TypeAlias = list[list[Stop]]
 """The stops of each vehicle, in the problem's order. Unused vehicles at the end are left out."""
@@ -108,18 +108,28 @@ class Problem:
         return {stop: index for index, stop in enumerate(self._stops)}
 
     def _named(self, routes: list[list[int]]) -> Routes:
-        return [[self._stops[task] for task in route] for route in routes]
+        def name(vehicle: int, stop: int) -> Stop:
+            if stop >= 0:
+                return self._stops[stop]
+            return "reload", self._core.reloads(vehicle)[-1 - stop]
+
+        return [[name(vehicle, stop) for stop in route] for vehicle, route in enumerate(routes)]
 
     def _indexed(self, routes: Iterable[Iterable[Stop]]) -> list[list[int]]:
-        def index(stop: Any) -> int:
+        def index(vehicle: int, stop: Any) -> int:
             key = stop.tolist() if hasattr(stop, "tolist") else stop
             key = tuple(key) if isinstance(key, list) else key
-            if key not in self._indices:
+            if key in self._indices:
+                return self._indices[key]
+            if not (isinstance(key, tuple) and len(key) == 2 and key[0] == "reload"):
                 raise InputError(f"plan: the problem has no task {key!r:.60}")
-            return self._indices[key]
+            reloads = self._core.reloads(vehicle)
+            if key[1] not in reloads:
+                raise InputError(f"plan: vehicles[{vehicle}] has no reload {key[1]!r:.60}")
+            return -1 - reloads.index(key[1])
 
         try:
-            return [[index(stop) for stop in route] for route in routes]
+            return [[index(k, stop) for stop in route] for k, route in enumerate(routes)]
         except TypeError:
             raise InputError(
                 f"plan: expected a list of stops for each vehicle, but found {routes!r:.60}"
@@ -134,7 +144,9 @@ def as_problem(source: ProblemSource) -> Problem:
 
 
 def generate(
-    kind: Literal["tsp", "atsp", "cvrp", "vrptw", "pdptw", "fleet", "mixed", "tight"] = "cvrp",
+    kind: Literal[
+        "tsp", "atsp", "cvrp", "vrptw", "pdptw", "fleet", "mixed", "dispatch", "tight"
+    ] = "cvrp",
     size: int = 100,
     seed: int = 1,
 ) -> Problem:

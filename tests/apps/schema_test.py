@@ -11,6 +11,7 @@ from program import output_of, run
 ROOT = Path(__file__).parents[2]
 SCHEMA = json.loads((ROOT / "docs/input.schema.json").read_text())
 EVERYTHING = json.loads((ROOT / "tests/fuzz/seeds/json/everything.json").read_text())
+DISPATCH = json.loads((ROOT / "tests/fuzz/seeds/json/dispatch.json").read_text())
 
 
 def objects_of(problem):
@@ -28,6 +29,14 @@ def objects_of(problem):
     }
 
 
+def dispatch_objects_of(problem):
+    return {
+        "reload": problem["vehicles"][0]["reloads"][0],
+        "relation": problem["relations"][0],
+        "balance": problem["balance"],
+    }
+
+
 @unittest.skipUnless(importlib.util.find_spec("jsonschema"), "needs jsonschema")
 class Schema(unittest.TestCase):
     def setUp(self):
@@ -38,19 +47,24 @@ class Schema(unittest.TestCase):
 
     def test_valid_problems_pass(self):
         self.validator.validate(EVERYTHING)
+        self.validator.validate(DISPATCH)
         self.validator.validate(
             json.loads((ROOT / "instances/examples/deliveries.json").read_bytes())
         )
         for seed in range(20):
-            flags = "--kind=mixed", "--size=6", "--closed-roads", f"--seed={seed}"
+            flags = "--kind=dispatch", "--size=6", "--closed-roads", f"--seed={seed}"
             self.validator.validate(output_of("generate", *flags))
 
     def test_both_refuse_a_wrong_value_for_every_key(self):
-        for name in objects_of(EVERYTHING):
+        self.refuse_each(EVERYTHING, objects_of)
+        self.refuse_each(DISPATCH, dispatch_objects_of)
+
+    def refuse_each(self, sample, objects):
+        for name in objects(sample):
             for key in SCHEMA["$defs"][name]["properties"]:
                 with self.subTest(name=name, key=key):
-                    problem = copy.deepcopy(EVERYTHING)
-                    objects_of(problem)[name][key] = -1
+                    problem = copy.deepcopy(sample)
+                    objects(problem)[name][key] = -1
                     if (name, key) == ("job", "amount"):
                         del problem["jobs"][0]["delivery"], problem["jobs"][0]["pickup"]
                     self.assertFalse(self.validator.is_valid(problem))

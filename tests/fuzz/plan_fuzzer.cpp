@@ -10,7 +10,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
   using namespace waypost;
   static const std::array problems{read_problem("instances/examples/deliveries.json"),
                                    read_problem("tests/fuzz/seeds/text/upper_row.tsp"),
-                                   read_problem("tests/fuzz/seeds/text/li_lim.txt")};
+                                   read_problem("tests/fuzz/seeds/text/li_lim.txt"),
+                                   read_problem("tests/fuzz/seeds/text/trips.vrp"),
+                                   read_problem("tests/fuzz/seeds/json/dispatch.json")};
   for (const Problem& problem : problems) {
     std::istringstream stream(std::string(bytes, bytes + size));
     try {

@@ -1,10 +1,12 @@
-// Any bytes are refused with an InputError, or give a problem whose JSON reads back unchanged.
+// Any bytes are refused with an InputError, or give a problem whose JSON reads back unchanged,
+// and whose steps can be checked and timed.
 #include <cstdlib>
 #include <sstream>
 
 #include "instances/read.hpp"
 #include "instances/write.hpp"
-#include "waypost/errors.hpp"
+#include "solver/model/validate.hpp"
+#include "waypost/schedule.hpp"
 
 namespace {
 
@@ -26,5 +28,12 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
   }
   const std::string json = json_of(problem);
   if (json_of(parse_problem(json)) != json) std::abort();
+  if (lacks_matrices(problem)) return 0;
+  try {
+    schedule_steps(problem);
+    make_schedule(problem, plan_from_steps(problem));
+  } catch (const InputError&) {
+    return 0;
+  }
   return 0;
 }

@@ -67,6 +67,10 @@ TEST(Json, WhatIsIgnoredIsWarnedOf) {
               ElementsAre("jobs[0].servcie: unknown key, ignored; did you mean \"service\"?"));
   EXPECT_THAT(warnings_of(replaced(kDay, "\"service\": 10", "\"amount\": [1]")),
               ElementsAre(HasSubstr("jobs[0].amount: ignored")));
+  const std::string typed = replaced(kDay, "\"id\": 1,", R"("id": 1, "type": "Van ",)");
+  EXPECT_THAT(
+      warnings_of(replaced(typed, "\"service\": 10", R"("setup_per_type": {"van": 1, "bus": 2})")),
+      ElementsAre(HasSubstr(R"(no vehicle has the type "van"; did you mean "Van "?)")));
 }
 
 TEST(Json, AnErrorNamesThePlaceAndTheCause) {

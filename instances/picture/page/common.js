@@ -3,7 +3,7 @@ const $ = (selector) => document.querySelector(selector);
 const plan = JSON.parse($("#data").textContent);
 const state = { picked: null };
 
-const isTask = (step) => !["start", "end", "break"].includes(step.type);
+const isTask = (step) => !["start", "end", "break", "reload"].includes(step.type);
 const begin = (step) => step.arrival + step.waiting_time;
 const departure = (step) => begin(step) + step.setup + step.service;
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
@@ -50,6 +50,8 @@ function stepDetails(step) {
   const lines = [stepName(step), step.route ? routeName(step.route) : "Unassigned"];
   if (step.route) lines.push(`Arrives ${clock(step.arrival)}`);
   if (step.waiting_time) lines.push(`Waits ${span(step.waiting_time)}`);
+  if (step.lateness) lines.push(`Late by ${span(step.lateness)}`);
+  if ("ride_time" in step) lines.push(`Rides ${span(step.ride_time)}`);
   if (step.setup || step.service) lines.push(`Leaves ${clock(departure(step))}`);
   for (const [open, close] of step.windows.slice(0, 5)) {
     lines.push(`Window ${clock(open)} ${close === null ? "onward" : `to ${clock(close)}`}`);
@@ -58,8 +60,11 @@ function stepDetails(step) {
     const share = (load, d) => `${number(load)} of ${number(step.route.capacity[d])}`;
     lines.push(`Load ${step.load.map(share).join(", ")}`);
   }
+  if (step.locked) lines.push("Locked to its vehicle");
+  if (step.reason) lines.push(step.reason, step.proven ? "No plan can serve it." : "");
+  if (step.remedy) lines.push(`To let it in: ${step.remedy}`);
   if (step.violations) lines.push(`Breaks a rule: ${step.violations.join(", ")}`);
-  return lines.join("\n");
+  return lines.filter(Boolean).join("\n");
 }
 
 /** Shows `text` beside the pointer, or nothing if it is empty. */

@@ -25,6 +25,9 @@ function fillList(section, title, items, makeRow) {
 
 function vehicleRow(route) {
   const facts = [counted(route.tasks.length, "stop"), `cost ${number(route.cost)}`];
+  if (route.reloads) facts.push(counted(route.reloads + 1, "trip"));
+  if (route.overtime) facts.push(`overtime ${span(route.overtime)}`);
+  if (route.lateness) facts.push(`late ${span(route.lateness)}`);
   if (route.capacity.length) {
     const shares = (step) => step.load.map((load, d) => load / (route.capacity[d] || 1));
     facts.push(`${Math.round(100 * extent(route.steps.flatMap(shares))[1])}% full`);
@@ -39,6 +42,7 @@ function vehicleRow(route) {
 function unassignedRow(task) {
   const button = element("button");
   button.append(element("span", stepName(task)));
+  if (task.reason) button.append(element("small", task.reason));
   button.onclick = () => map.centreOn(task.at);
   button.onpointermove = (event) => showTip(event, stepDetails(task));
   return button;
@@ -54,13 +58,22 @@ const figures = {
   Driving: span(plan.duration),
   Waiting: plan.waiting_time > 0 && span(plan.waiting_time),
   Distance: "distance" in plan && howFar(plan.distance),
+  Reloads: plan.reloads > 0 && number(plan.reloads),
+  Late: plan.lateness > 0 && span(plan.lateness),
+  Overtime: plan.overtime > 0 && span(plan.overtime),
+  Moved: plan.moved > 0 && number(plan.moved),
+  "Lost prizes": plan.lost_prizes > 0 && number(plan.lost_prizes),
+  Balance: plan.balance_cost > 0 && number(plan.balance_cost),
 };
 for (const [name, value] of Object.entries(figures)) {
   if (value) $("#figures").append(element("dt", name), element("dd", value));
 }
 fillList("#warnings", "Warnings", plan.warnings, (text) => element("li", text));
+fillList("#repairs", "Repairs", plan.repairs, (text) => element("li", text));
 fillList("#unassigned", "Unassigned", plan.unassigned, unassignedRow);
 fillList("#vehicles", "Vehicles", plan.routes, vehicleRow);
+$("#reload-key").hidden = !plan.reloads;
+$("#late-key").hidden = !plan.lateness;
 $("#convergence").hidden = plan.history.length < 2;
 $("#note").hidden = plan.space !== "scaled";
 

@@ -4,10 +4,14 @@ const map = (() => {
   const sheet = document.createElement("canvas");
   const stops = plan.routes.flatMap((route) => route.tasks).concat(plan.unassigned);
   const isLarge = plan.routes.reduce((sum, route) => sum + route.road.length, stops.length) > 1500;
+  const reloads = new Map();
   const depots = new Map();
   for (const route of plan.routes) {
     const places = route.steps.filter((step) => step.at).map((step) => step.at);
     route.line = route.road.length > 1 ? route.road : places;
+    for (const step of route.steps) {
+      if (step.type === "reload") reloads.set(String(step.at), step.at);
+    }
     if (route.start) depots.set(String(places[0]), places[0]);
     if (route.end) depots.set(String(places.at(-1)), places.at(-1));
   }
@@ -72,12 +76,20 @@ const map = (() => {
       if (route !== state.picked) drawRoute(context, route, project, radius);
     }
     context.globalAlpha = 1;
-    if (state.picked) {
-      drawRoute(context, state.picked, project, state.picked.tasks.length < 100 ? 9 : radius);
-    }
+    const pickedRadius = state.picked?.tasks.length < 100 ? 9 : radius;
+    if (state.picked) drawRoute(context, state.picked, project, pickedRadius);
     Object.assign(context, { fillStyle: paint("paper"), strokeStyle: paint("bad"), lineWidth: 2 });
     const places = (steps) => steps.map((step) => project(step.at));
     context.stroke(dots(context, places(plan.unassigned), Math.max(2.5, radius + 1)));
+    const ring = (has, colour, gap) => {
+      const seen = (state.picked?.tasks ?? stops).filter((stop) => stop.route && has(stop));
+      Object.assign(context, { fillStyle: "#0000", strokeStyle: paint(colour), lineWidth: 1.5 });
+      context.stroke(dots(context, places(seen), pickedRadius + gap));
+    };
+    ring((stop) => stop.locked, "ink", 1);
+    ring((stop) => stop.lateness, "late", 3);
+    Object.assign(context, { strokeStyle: paint("ink"), lineWidth: 2 });
+    context.stroke(dots(context, [...reloads.values()].map(project), 10));
     context.fillStyle = paint("bad");
     dots(context, places(stops.filter((stop) => stop.violations)), Math.max(2.5, radius));
     Object.assign(context, { fillStyle: paint("ink"), strokeStyle: paint("paper") });

@@ -48,13 +48,21 @@ const timeline = (() => {
       context.fillStyle = step.violations ? colours.bad : colour;
       const width = x(departure(step)) - x(begin(step));
       context.fillRect(x(begin(step)), y - 6, Math.max(1.5, width - 1), 12);
+      if (step.type === "reload") {
+        Object.assign(context, { strokeStyle: colours.ink, lineWidth: 1.5 });
+        context.strokeRect(x(begin(step)), y - 6, Math.max(1.5, width - 1), 12);
+      }
+      if (!step.lateness) continue;
+      const due = x(begin(step) - step.lateness);
+      context.fillStyle = colours.late;
+      context.fillRect(due, y + 6, Math.max(3, x(begin(step)) - due), 3);
     }
   }
 
   const redraw = onNextFrame(() => {
     const context = freshContext(canvas);
     const x = axis();
-    const names = ["window", "wait", "pause", "bad", "ink", "faint", "rule"];
+    const names = ["window", "wait", "pause", "bad", "late", "ink", "faint", "rule"];
     const colours = Object.fromEntries(names.map((name) => [name, paint(name)]));
     const marks = ticks();
     context.fillStyle = colours.rule;
