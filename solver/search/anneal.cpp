@@ -13,6 +13,10 @@ constexpr double kGenerations = 100;
 constexpr double kLogCold = -3.3;   ///< The last temperature, as a natural logarithm.
 constexpr double kTurnover = 0.05;  ///< Of the population, in each of kGenerations.
 constexpr double kRampEnd = 0.25;   ///< From here on, fixed costs are charged whole.
+/// No small move opens a route that only many prizes pay for. So prizes count double at first, and
+/// for what they are from here on.
+constexpr double kAllureEnd = 0.75;
+constexpr double kReckoning = 0.6;  ///< From here on, routes that lose money are closed.
 constexpr int kMates = 4;
 
 /// Where there are spare vehicles of several sizes, overload settles routes on ones that are too
@@ -94,6 +98,13 @@ void breed(Campaign& campaign, std::vector<Individual>& population, int count, d
   }
 }
 
+void drop_losing_routes(Campaign& campaign, std::vector<Individual>& population, double price) {
+  if (!campaign.problem().has_prizes) return;
+  for (Individual& one : population) {
+    if (take_better_groups(campaign.problem(), one, {}, price)) campaign.judge().add_up(one);
+  }
+}
+
 /// The first temperature, as a natural logarithm. Windows, shipments and unlike vehicles all raise
 /// the ridges between good plans. A tiny problem is better served by many cool individuals, and a
 /// huge one has no time to recover from heat.
@@ -102,7 +113,8 @@ double log_heat(const Campaign& campaign, int individuals) {
   const double depth =
       static_cast<double>(campaign.budget().moves_in(1)) / individuals / problem.tasks;
   const bool rugged = problem.has_times || problem.has_shipments || problem.types.size > 1;
-  if (problem.tasks <= 12) return 0;
+  // Heat melts routes that live on prizes, and they do not form again.
+  if (problem.tasks <= 12 || problem.has_prizes) return 0;
   const bool deep = depth > 5000 && campaign.tables().tier() == Tier::windows;
   if (rugged) return depth < 30 ? 0.8 : deep ? 1.3 : 1.8;
   return -0.2 - (depth < 30 ? 2.0 : depth < 150 ? 1.3 : depth < 500 ? 0.5 : 0.0);
@@ -150,8 +162,10 @@ void anneal(Campaign& campaign) {
         .temperature = exponential(hot + (kLogCold - hot) * progress) * (last ? 0.1 : 1),
         .overload_price = price.value(),
         .ramp = campaign.problem().fleet_first ? 0 : std::max(0.0, 1 - progress / kRampEnd),
-        .try_misfits = price.value() == 0 && turn % 4 == 0};
+        .try_misfits = price.value() == 0 && turn % 4 == 0,
+        .allure = std::max(0.0, 1 - progress / kAllureEnd)};
     campaign.evolve(population, generation);
+    if (progress > kReckoning) drop_losing_routes(campaign, population, price.value());
     price.steer(population, progress, generations);
     births += kTurnover * generations * static_cast<double>(population.size());
     breed(campaign, population, static_cast<int>(births), price.value());

@@ -96,6 +96,7 @@ Rounds Campaign::plan_rounds(std::vector<Individual>& population, const Generati
   rounds.settings.key = random_.next();
   rounds.settings.temperature = static_cast<float>(unit_ * generation.temperature);
   rounds.settings.ramp = static_cast<float>(generation.ramp);
+  rounds.settings.allure = static_cast<int>(256 * generation.allure);
   rounds.settings.overload_price = static_cast<float>(generation.overload_price);
 
   const std::int64_t width = std::ssize(population) * proposals_;

@@ -20,6 +20,7 @@ struct Generation {
   Mode mode = Mode::anneal;
   int most_routes = kMaxVehicles;
   bool try_misfits = false;
+  double allure = 0;  ///< The share by which moves overrate prizes.
   /// Above 0 for work beside the population: the part of the share that it may use.
   double aside = 0;
 };

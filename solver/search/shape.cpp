@@ -68,9 +68,9 @@ bool gpu_repays(const Budget& budget, int threads) {
 
 MoveSettings choose_settings(const Tables& tables, const Individual& plan) {
   const ProblemView& problem = tables.problem();
-  const double length =
-      std::max(1.0, static_cast<double>(plan.nodes.size()) /
-                        static_cast<double>(std::max<std::size_t>(plan.routes.size(), 1)));
+  const std::size_t trips = plan.routes.size() + plan.nodes.size() - plan.served(problem);
+  const double length = std::max(1.0, static_cast<double>(plan.nodes.size()) /
+                                          static_cast<double>(std::max<std::size_t>(trips, 1)));
   const bool timed = problem.has_times;
   const bool general = tables.tier() == Tier::general;
   const bool mixed_fleet = problem.types.size > 1;
@@ -93,6 +93,7 @@ MoveSettings choose_settings(const Tables& tables, const Individual& plan) {
   settings.tail_percent = timed && !tiny && !general ? 30 : 15;
   settings.flip_percent = settings.reversible || (tiny && !problem.has_shipments) ? 3 : 0;
   settings.vehicle_percent = !mixed_fleet ? 0 : general ? 12 : 20;
+  if (problem.has_reloads && !mixed_fleet) settings.vehicle_percent = 8;
   settings.clear_percent = tiny ? 10 : mixed_fleet ? 4 : 1;
   settings.open_percent = tiny ? 20 : mixed_fleet ? 4 : 1;
   settings.far_percent = mixed_fleet || timed ? 5 : 1;

@@ -81,6 +81,11 @@ struct Move {
     return has_prizes() && individual.mode != Mode::build && task_weight(state.problem, job) == 0;
   }
 
+  WAYPOST_SHARED Cost prize(int job) const {
+    const Cost prize = prize_of(state.problem, job);
+    return prize + prize * state.settings.allure / 256;
+  }
+
   /// Whether a stop of slot `index` belongs to a job of the relation `pulled`.
   WAYPOST_SHARED bool pulls(int index, int node) const {
     if (!has_relations() || pulled < 0 || index != 0) return false;

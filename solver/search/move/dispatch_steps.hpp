@@ -109,6 +109,20 @@ WAYPOST_SHARED Extremes extremes_elsewhere(const M& move) {
   return {routes < move.state.problem.vehicles ? 0 : least(1), later(-least(-1), 0)};
 }
 
+/// The first task of the trip that holds a position of a slot's old route, or of the next trip.
+template <class M>
+WAYPOST_SHARED int trip_start(M& move, int index, int position) {
+  const auto* visits = move.old_visits(index);
+  const auto begins = [&](int at) { return at == 0 || move.is_reload(visits[at - 1].node()); };
+  const typename M::Team team;
+  if (move.random.percent(50)) {
+    const int ahead = team.first(move.slot(index).old_length - position - 1,
+                                 [&](int at) { return begins(position + 1 + at); });
+    if (ahead >= 0) return position + 1 + ahead;
+  }
+  return position - team.first(position + 1, [&](int at) { return begins(position - at); });
+}
+
 /// Mends the reloads of the route that has just been appended from position `first` on. Those that
 /// no task follows go, as does one that a cut has made the first stop; one that the vehicle lacks
 /// becomes one of its own. In the general tier, a few moves also add one anywhere.

@@ -23,7 +23,9 @@ template <class M>
 WAYPOST_SHARED std::uint32_t rank_of(const M& move) {
   if (move.loss < 0 || move.pressure < 0) return 0;
   if (move.pressure > 0 || move.delta > move.threshold) return kNoBid;
-  if (move.delta == 0 && !wins_tie(move)) {
+  // Trips change vehicles at no cost, and that makes room for other moves.
+  const bool drifts = move.has_reloads() && move.threshold > 0;
+  if (move.delta == 0 && !drifts && !wins_tie(move)) {
     const auto placed = [&](int index) { return move.evaluator.space.removed[index] >= 0; };
     if (typename M::Team{}.first(move.taken, placed) < 0) return kNoBid;
   }

@@ -94,7 +94,7 @@ WAYPOST_SHARED bool recreate(M& move) {
   auto& space = move.evaluator.space;
   for (int index = 0; index < move.taken; ++index) {
     if (move.is_optional(space.removed[index])) {
-      move.delta -= prize_of(move.state.problem, space.removed[index]);
+      move.delta -= move.prize(space.removed[index]);
       continue;
     }
     move.loss -= move.weight(space.removed[index]);
@@ -126,7 +126,7 @@ WAYPOST_SHARED bool recreate(M& move) {
       allowed &= space.size + 3 > move.state.capacity ? 0 : related_slots(move, job.node);
     }
     const bool optional = move.is_optional(job.node);
-    const Cost prize = optional ? prize_of(move.state.problem, job.node) : 0;
+    const Cost prize = optional ? move.prize(job.node) : 0;
     const bool choosy = optional && !(opening && step == 0);
     const Gap gap = cheapest_gap(move, job, allowed,
                                  choosy ? std::min(limit, prize * greed / 4 + 1) : limit, shortcut);

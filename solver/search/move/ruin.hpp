@@ -310,6 +310,11 @@ WAYPOST_SHARED bool ruin(M& move) {
   } else if (strings > 0 && flip) {
     splice = draw_flip(move);
   }
+  if (move.has_reloads() && splice.kind == Splice::tails && move.random.percent(70)) {
+    splice.here = trip_start(move, 0, move.slot(0).anchor);
+    if (splice.other < used)
+      splice.there = trip_start(move, splice.other, move.slot(splice.other).anchor);
+  }
   if (splice.other > 0) move.changed |= 1U << splice.other;
 
   load_routes(move, splice);

@@ -195,6 +195,7 @@ struct MoveSettings {
   int shown_neighbours = 0;  ///< Of the seed, whose visits a folded route shows.
   int shown_margin = 1;      ///< Visits that it shows on either side of those.
   int passes = 3;            ///< Of a commit.
+  int allure = 0;            ///< Prizes count for so many 256ths more than they are.
   bool reversible = false;   ///< A stretch of a route is likely to be as good backwards.
 };
 
