@@ -43,6 +43,7 @@ class RouteTimer {
     known_rides_ = 0;
     Timing best;
     for (Time departure = later(type_.shift.open, trip_release(view_, route_, 0));;) {
+      if (departure + unpaid_ > type_.shift.close) return best;
       Pass pass;
       do {
         pass = {departure, departure};
