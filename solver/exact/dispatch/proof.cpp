@@ -83,7 +83,7 @@ class DispatchProof {
 
   void report(double done) const {
     if (!options_.solve.on_progress) return;
-    const Plan plan = compact_.to_plan(best_);
+    Plan plan = compact_.to_plan(best_);
     int served = 0;
     for (const Route& route : plan.routes) served += static_cast<int>(route.tasks.size());
     options_.solve.on_progress({.done = std::min(done, 0.99),
