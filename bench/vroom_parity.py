@@ -24,7 +24,7 @@ from random_input import random_input, with_random_steps
 
 Json = dict[str, Any]
 TIMED_KEYS = {"arrival", "waiting_time", "duration", "cost", "violations"}
-OUR_KEYS = {"device", "device_note", "moves", "search_seconds", "optimal", "method"}
+OUR_KEYS = {"device", "device_note", "moves", "search_seconds", "optimal", "method", "reason"}
 
 
 def run_vroom(path: Path, problem: Json, plan_mode: bool) -> Json | None:

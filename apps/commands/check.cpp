@@ -46,7 +46,11 @@ Loaded load(const CheckFlags& flags, std::optional<PictureFormat> fallback) {
   const Problem& problem = loaded.problem;
   const CheckResult result = check(problem, loaded.stated);
   const bool rewrite = result.feasible() && !flags.output.empty();
-  if (rewrite) loaded.output.write(problem, report_of(problem, loaded.stated.plan));
+  if (rewrite) {
+    Report report = report_of(problem, loaded.stated.plan);
+    add_reasons(problem, report);
+    loaded.output.write(problem, report);
+  }
   if (!rewrite || flags.output != "-") {
     OutputFile("-").write(
         [&](std::ostream& out) { write_verdict(problem, result, loaded.stated.cost, out); });
@@ -61,6 +65,7 @@ void run_plot(const CheckFlags& flags) {
     throw InputError(flags.output + ": a picture is .html, .svg, .geojson or .csv");
   }
   Report report = report_of(problem, stated.plan);
+  add_reasons(problem, report);
   if (flags.geometry) fill_geometry(flags.roads, {}, problem, report.schedule);
   output.write(problem, report);
   report.warnings.resize(std::min(report.warnings.size(), kMostWarnings));

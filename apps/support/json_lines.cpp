@@ -65,8 +65,9 @@ Problem read_line(const LinesRun& run, Line& line) {
   return problem;
 }
 
-void write_line(const Problem& problem, const Outcome& outcome, Line& line) {
+void write_line(const LinesRun& run, const Problem& problem, const Outcome& outcome, Line& line) {
   Report report = make_report(problem, outcome.value());
+  add_reasons(problem, report, run.options.solve.deadline);
   report.warnings = std::move(line.warnings);
   std::ostringstream out;
   write_report(problem, report, out);
@@ -94,7 +95,7 @@ void answer_part(const LinesRun& run, std::span<Line> lines) {
     *deadline -= after({}, kSecondsToReportTask * tasks).time_since_epoch();
   }
   const std::vector<Outcome> outcomes = solve_batch(problems, options);
-  for_each_good([&](std::int64_t at) { write_line(problems[at], outcomes[at], lines[at]); });
+  for_each_good([&](std::int64_t at) { write_line(run, problems[at], outcomes[at], lines[at]); });
 }
 
 /// Each rank answers every so many-th line, and all then have all answers.

@@ -41,6 +41,7 @@ void search(const Order& order, SolveOptions options, const Problem& problem, Re
   const Schedule& schedule = report.schedule = make_schedule(problem, report.solution.plan);
   note(schedule.totals.cost / problem.units.scale, std::ssize(schedule.routes),
        std::ssize(schedule.unassigned));
+  add_reasons(problem, report, options.deadline);
 }
 
 }  // namespace

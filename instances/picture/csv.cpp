@@ -36,7 +36,7 @@ class Table {
     if (scene.used.soft_windows) cell("lateness");
     if (scene.used.rides) cell("ride_time");
     if (!scene.locks.empty()) cell("locked");
-    if (!scene.report.reasons.empty()) cell("reason_code,reason,proven,remedy");
+    if (!scene.report.reasons.empty()) cell("reason_code,reason,proven");
     text_ += "\r\n";
   }
 
@@ -78,11 +78,10 @@ class Table {
   void cell(std::string_view value) { text_.append(",").append(value); }
 
   void add_reason(const Reason* reason) {
-    if (reason == nullptr) return cell(",,,");
+    if (reason == nullptr) return cell(",,");
     cell(name_of(reason->code));
     cell(text_cell(reason->text));
     cell(reason->proven ? "yes" : "no");
-    cell(text_cell(remedy_of(*reason)));
   }
 
   const Scene& scene_;

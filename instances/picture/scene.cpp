@@ -141,7 +141,6 @@ void Scene::describe(const Mark& mark, JsonStream& json) const {
     json.key("reason_code").word(name_of(mark.reason->code));
     json.key("reason").text(mark.reason->text);
     json.key("proven").boolean(mark.reason->proven);
-    if (!mark.reason->changes.empty()) json.key("remedy").text(remedy_of(*mark.reason));
   }
   if (mark.step == nullptr) return;
   if (mark.step->lateness > 0) json.key("lateness").raw(quantity(mark.step->lateness));
@@ -171,13 +170,6 @@ void Scene::describe(const Totals& totals, JsonStream& json) const {
 
 std::string_view name_of(Space space) {
   return space == Space::globe ? "globe" : space == Space::plane ? "plane" : "scaled";
-}
-
-std::string remedy_of(const Reason& reason) {
-  std::string text;
-  for (const Change& change : reason.changes)
-    text.append(text.empty() ? "" : "; ").append(change.text);
-  return text;
 }
 
 std::string colour_of(int route) {

@@ -78,9 +78,6 @@ class Scene {
 
 std::string_view name_of(Space space);
 
-/// The reason's changes, in one line.
-std::string remedy_of(const Reason& reason);
-
 /// `#rrggbb`. Routes that follow each other differ widely.
 std::string colour_of(int route);
 

@@ -274,10 +274,13 @@ void record(std::vector<Milestone>& history, const Milestone& milestone) {
   history.push_back(milestone);
 }
 
-void add_reasons(const Problem& problem, Report& report, const ExplainOptions& options) {
+void add_reasons(const Problem& problem, Report& report,
+                 std::optional<std::chrono::steady_clock::time_point> deadline) {
+  constexpr std::chrono::milliseconds kGrace{40};
   const Plan& plan = report.solution.plan;
   if (report.schedule.unassigned.empty() || !check(problem, plan).feasible()) return;
-  report.reasons = explain(problem, plan, options);
+  if (deadline) *deadline += kGrace;
+  report.reasons = explain(problem, plan, {deadline});
 }
 
 const Reason* reason_for(const Report& report, int task) {

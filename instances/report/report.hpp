@@ -42,8 +42,10 @@ struct Report {
   std::vector<Reason> reasons;
 };
 
-/// Sets the reasons, if the report has unassigned tasks and its plan is feasible.
-void add_reasons(const Problem& problem, Report& report, const ExplainOptions& options = {});
+/// Sets the reasons, if the report has unassigned tasks and its plan is feasible. A search uses all
+/// its time, so this may go on for 40 ms past the search's `deadline`.
+void add_reasons(const Problem& problem, Report& report,
+                 std::optional<std::chrono::steady_clock::time_point> deadline = std::nullopt);
 
 /// Null if the report has none.
 const Reason* reason_for(const Report& report, int task);

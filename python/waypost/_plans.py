@@ -50,7 +50,7 @@ class Solution:
 
     @cached_property
     def _explained(self) -> _core.Answer:
-        """Reasons take time, so they are found only when they are first shown."""
+        """Reasons take time, so a plan that has none yet gets them when they are first shown."""
         self._answer.explain()
         return self._answer
 

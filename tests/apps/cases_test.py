@@ -24,9 +24,11 @@ DIFFERENT = {
 
 def comparable(output):
     def strip(part):
-        return {k: v for k, v in part.items() if k not in OUR_KEYS | {"computing_times"}}
+        return {k: v for k, v in part.items() if k not in OUR_KEYS | {"computing_times", "reason"}}
 
-    unassigned = sorted(output["unassigned"], key=lambda task: (task["type"], task["id"]))
+    unassigned = sorted(
+        map(strip, output["unassigned"]), key=lambda task: (task["type"], task["id"])
+    )
     return strip(output) | {"summary": strip(output["summary"]), "unassigned": unassigned}
 
 

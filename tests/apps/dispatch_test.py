@@ -92,6 +92,19 @@ class Output(InFolder):
                 causes = [each["cause"] for each in json.loads(result.stdout)["violations"]]
                 self.assertEqual(causes, [cause])
 
+    def test_every_output_gives_the_reason(self):
+        problem = example_with("prize")
+        answer = output_of("solve", "-", given=problem)
+        reasons = {task["id"]: task["reason"] for task in answer["unassigned"]}
+        self.assertEqual((reasons[2]["code"], reasons[4]["code"]), ("prize", "alternative"))
+        self.assertEqual(reasons[2]["changes"][0]["from"], 400)
+        batch = output_of("solve", self.file("days.jsonl", problem))
+        self.assertEqual(batch["unassigned"], answer["unassigned"])
+        path = self.file("day.json", problem)
+        for kind in ("html", "svg", "geojson", "csv"):
+            picture = run("plot", path, "-", f"--format={kind}", given=answer).stdout
+            self.assertIn(reasons[2]["text"][:30], picture)
+
     def test_the_table_has_lateness_and_locks(self):
         for key, plan, column, cells in (
             ("per_late_hour", plan_of([1]), "lateness", ["0", "0", "600", "0"]),

@@ -53,7 +53,8 @@ class Page(Plotting):
         self.open(self.plot("a.html"))
         self.point_at(self.position(0))
         self.assertIn(f"job 1: {AWKWARD}", self.page.text_content("#tip"))
-        self.assertEqual(self.page.text_content("#unassigned button"), f"job {BIG_ID}: {AWKWARD}")
+        self.assertEqual(self.page.text_content("#unassigned span"), f"job {BIG_ID}: {AWKWARD}")
+        self.assertIn("skill", self.page.text_content("#unassigned small"))
         self.assertIn(AWKWARD, self.page.text_content("#vehicles button"))
         self.assertEqual(self.page.evaluate("[window.ran, document.images.length]"), [None, 0])
 

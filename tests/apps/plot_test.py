@@ -37,7 +37,9 @@ class Formats(Plotting):
         places = [stop["geometry"] and stop["geometry"]["coordinates"] for stop in stops]
         self.assertEqual(places, [*corners[:2], None, *corners[2:], [2.375, 48.125]])
         left_out = {"id": BIG_ID, "type": "job", "description": AWKWARD, "unassigned": True}
-        self.assertEqual(stops[-1]["properties"], left_out)
+        self.assertIn("skill", stops[-1]["properties"].pop("reason"))
+        why = {"reason_code": "skills", "proven": True}
+        self.assertEqual(stops[-1]["properties"], left_out | why)
 
     def test_geometry_gives_the_line(self):
         problem = {
@@ -54,7 +56,9 @@ class Formats(Plotting):
         problem["jobs"][1]["description"] = "\0\x1b\uffff]]>"
         drawing = ElementTree.parse(self.plot("a.SVG", problem))
         first, second, left_out = drawing.findall(".//{*}circle")
-        self.assertEqual(left_out.find("{*}title").text, f"job {BIG_ID}: {AWKWARD}")
+        name, reason = left_out.find("{*}title").text.rsplit("\n", 1)
+        self.assertEqual(name, f"job {BIG_ID}: {AWKWARD}")
+        self.assertIn("skill", reason)
         self.assertLess(float(first.get("cy")), float(second.get("cy")))
         self.assertLess(float(first.get("cx")), float(second.get("cx")))
 

@@ -61,10 +61,9 @@ function stepDetails(step) {
     lines.push(`Load ${step.load.map(share).join(", ")}`);
   }
   if (step.locked) lines.push("Locked to its vehicle");
-  if (step.reason) lines.push(step.reason, step.proven ? "No plan can serve it." : "");
-  if (step.remedy) lines.push(`To let it in: ${step.remedy}`);
+  if (step.reason) lines.push(step.reason);
   if (step.violations) lines.push(`Breaks a rule: ${step.violations.join(", ")}`);
-  return lines.filter(Boolean).join("\n");
+  return lines.join("\n");
 }
 
 /** Shows `text` beside the pointer, or nothing if it is empty. */
