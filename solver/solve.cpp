@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "solver/cluster/gpus.hpp"
 #include "solver/exact/prove.hpp"
 #include "solver/model/validate.hpp"
 #include "solver/replan/repair.hpp"
@@ -44,6 +45,7 @@ Solution find_plan(const CompactProblem& compact, const Plan& start, const Solve
 }  // namespace
 
 Solution solve(const Problem& problem, const SolveOptions& options) {
+  if (!options.gpus.empty()) return solve_on_gpus(problem, options);
   validate(problem);
   if (problem.tasks.empty() || problem.vehicles.empty()) {
     if (options.device == Device::gpu) require_gpu();

@@ -1,5 +1,7 @@
 #include "apps/commands/flags.hpp"
 
+#include "solver/cluster/gpus.hpp"
+
 namespace waypost::app {
 
 CLI::Validator between(double low, double high) {
@@ -28,10 +30,18 @@ void add_device_flags(CLI::App& command, SolveOptions& options) {
   command.add_option("--threads", options.threads, "CPU threads (default: one for each core)")
       ->check(between(0, kMaxThreads))
       ->type_name("N");
-  add_choice(command, "--device", options.device,
-             std::map<std::string, Device>{
-                 {"auto", Device::automatic}, {"cpu", Device::cpu}, {"gpu", Device::gpu}},
-             "Where to search (default: auto, the GPU when the job repays starting it)");
+  const auto choose = [&options](const std::string& text) {
+    try {
+      set_device(options, text);
+    } catch (const InputError& error) {
+      throw CLI::ValidationError("--device", error.what());
+    }
+  };
+  command
+      .add_option_function<std::string>(
+          "--device", choose,
+          "Where to search (default: auto, the GPU when the job repays starting it)")
+      ->type_name("{auto,cpu,gpu,gpu:0,1}");
 }
 
 void add_solve_flags(CLI::App& command, SolveFlags& flags) {

@@ -153,14 +153,17 @@ Tally answer_alone(const LinesRun& run, std::istream& in, const OutputFile& outp
   return tally;
 }
 
-/// Enough lines to keep every thread of every rank busy for a while.
-std::size_t round_width(Cluster& cluster, int threads) {
-  constexpr std::size_t kLinesForThread = 32;
-  int most = 1;
-  for (const std::string& message : cluster.exchange(std::to_string(threads))) {
-    most = std::max(most, std::stoi(message));
+/// Enough lines to keep every thread, or the GPU, of every rank busy for a while.
+std::size_t round_width(Cluster& cluster, const SolveOptions& options) {
+  constexpr int kLinesForThread = 32;
+  constexpr int kLinesForGpu = 4096;
+  const int own = options.device == Device::gpu ? kLinesForGpu
+                                                : kLinesForThread * thread_count(options.threads);
+  std::size_t most = 1;
+  for (const std::string& message : cluster.exchange(std::to_string(own))) {
+    most = std::max<std::size_t>(most, std::stoi(message));
   }
-  return kLinesForThread * most * cluster.size();
+  return most * cluster.size();
 }
 
 /// Rank 0 appends each round's answers to the output itself, so a lost rank loses one round only.
@@ -173,7 +176,7 @@ Tally answer_in_rounds(const LinesRun& run, Cluster& cluster, std::istream& in) 
   std::ostream& out = to_file ? file : std::cout;
 
   Tally tally;
-  const std::size_t width = round_width(cluster, thread_count(run.options.solve.threads));
+  const std::size_t width = round_width(cluster, run.options.solve);
   for (std::span<Line> left = lines; !left.empty();) {
     const std::span<Line> round = left.first(std::min(width, left.size()));
     LinesRun share = run;
@@ -200,7 +203,10 @@ int solve_lines(LinesRun run) {
     throw InputError(run.output + ": is named twice, and writing to it would replace the input");
   }
   Cluster* cluster = join_cluster();
-  if (cluster != nullptr) require_same_input(*cluster, fingerprint_of(run.input));
+  if (cluster != nullptr) {
+    require_same_input(*cluster, fingerprint_of(run.input));
+    keep_own_gpu(*cluster, run.options.solve);
+  }
   const OutputFile output(cluster == nullptr || cluster->rank() == 0 ? run.output : "");
   run.options.solve.stop = stop_on_signals();
   if (run.time_limit) run.options.solve.deadline = after(process_start(), *run.time_limit);

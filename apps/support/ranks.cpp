@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 
 #include <array>
+#include <charconv>
 #include <cstdlib>
 #include <istream>
 
@@ -15,22 +16,18 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Below this, every rank scores all orders in a moment, and some parts could be empty.
-constexpr std::size_t kFewestTasksToSplit = 8;
+std::string_view value_of(const char* variable) {
+  const char* text = std::getenv(variable);
+  return text != nullptr ? text : "";
+}
 
 bool has_other_ranks() {
-  const auto value_of = [](const char* name) {
-    const char* text = std::getenv(name);
-    return std::string_view(text != nullptr ? text : "");
-  };
   const auto is_several = [&](const char* name) {
     return !value_of(name).empty() && value_of(name) != "1";
   };
   return value_of("WAYPOST_MPI") != "0" &&
          (is_several("OMPI_COMM_WORLD_SIZE") || is_several("PMI_SIZE"));
 }
-
-using RankSolver = std::function<Solution(Meetings&, const Problem&, const SolveOptions&)>;
 
 /// Only a file that is replaced whole can hold one plan after another.
 bool keeps_drafts(const std::string& output) {
@@ -41,6 +38,7 @@ bool keeps_drafts(const std::string& output) {
 
 void share(Cluster& cluster, Order& order, const RankFiles& files, const RankSolver& solver) {
   const std::size_t fingerprint = fingerprint_of(files.input);
+  keep_own_gpu(cluster, order.options);
   if (cluster.rank() != 0) files.output = files.plot = "";
   std::optional<PlanOutput> draft;
   if (keeps_drafts(files.output)) draft.emplace(files.output, std::vector{files.input});
@@ -74,6 +72,14 @@ Cluster* join_cluster() {
   throw InputError("this build has no MPI; to let each rank work alone, set WAYPOST_MPI=0");
 }
 
+void keep_own_gpu(const Cluster& cluster, SolveOptions& options) {
+  if (options.gpus.empty()) return;
+  std::size_t turn = cluster.rank();
+  const std::string_view on_machine = value_of("OMPI_COMM_WORLD_LOCAL_RANK");
+  std::from_chars(on_machine.begin(), on_machine.end(), turn);
+  options.gpus = {options.gpus[turn % options.gpus.size()]};
+}
+
 std::size_t fingerprint_of(const std::string& input) {
   if (input == "-" || (fs::exists(input) && !fs::is_regular_file(input))) {
     throw InputError(input + ": under MPI, the input must be a file that every rank can read");
@@ -101,17 +107,7 @@ void share_proof(Order& order, const ExactOptions& options, const RankFiles& fil
     if (cluster->rank() != 0) leave(0);
     return print_warnings({"only --method permutations is split, so rank 0 works alone"});
   }
-  share(*cluster, order, files,
-        [=](Meetings& meetings, const Problem& problem, const SolveOptions& solve_options) {
-          ExactOptions own = options;
-          own.solve = meetings.attended(solve_options);
-          if (problem.tasks.size() >= kFewestTasksToSplit) {
-            own.part = cluster->rank();
-            own.parts = cluster->size();
-            own.max_seconds *= own.parts;
-          }
-          return solve_exact(problem, own);
-        });
+  share(*cluster, order, files, prover_of_parts(options));
 }
 
 }  // namespace waypost::app

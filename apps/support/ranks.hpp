@@ -12,6 +12,9 @@ namespace waypost::app {
 /// Null unless mpirun started several ranks. Throws InputError if it did and this build has no MPI.
 Cluster* join_cluster();
 
+/// The ranks of one machine take the listed GPUs in turn, one each.
+void keep_own_gpu(const Cluster& cluster, SolveOptions& options);
+
 /// A digest of the file that every rank reads. Throws InputError unless it is a regular file.
 std::size_t fingerprint_of(const std::string& input);
 

@@ -1,10 +1,12 @@
 #include "solver/cluster/island.hpp"
 
+#include "solver/cluster/gpus.hpp"
 #include "solver/embed/newcomers.hpp"
 #include "solver/model/validate.hpp"
 #include "solver/rules/load.hpp"
 #include "solver/search/phases.hpp"
 #include "solver/search/population/crossover.hpp"
+#include "solver/tour/plain.hpp"
 #include "solver/tour/solve_tour.hpp"
 
 namespace waypost {
@@ -15,6 +17,8 @@ using search::Individual;
 
 /// Such a problem may be proven, and gains nothing from migration.
 constexpr std::size_t kMostTasksAlone = 32;
+/// Below this, every rank scores all orders in a moment, and some parts could be empty.
+constexpr std::size_t kFewestTasksToSplit = 8;
 /// Earlier in the cooling than this, a lead says little about where a line will end.
 constexpr double kFirstAdoption = 0.5;
 
@@ -77,6 +81,7 @@ void migrate(Meetings& meetings, const CompactProblem& compact, Campaign& campai
 
 Solution search_island(Meetings& meetings, const Problem& problem, SolveOptions options) {
   options.seed += meetings.rank();
+  const OnGpu gpu = take_first_gpu(options);
   SolveOptions attended = meetings.attended(options);
   if (problem.tasks.size() <= kMostTasksAlone) return solve(problem, attended);
 
@@ -93,6 +98,24 @@ Solution search_island(Meetings& meetings, const Problem& problem, SolveOptions 
   };
   search::anneal(campaign);
   return campaign.solution();
+}
+
+bool has_migration(const Problem& problem) {
+  return problem.tasks.size() > kMostTasksAlone && !problem.vehicles.empty() &&
+         !tsp::sole_vehicle(CompactProblem(problem).view());
+}
+
+RankSolver prover_of_parts(const ExactOptions& options) {
+  return [=](Meetings& meetings, const Problem& problem, const SolveOptions& solve_options) {
+    ExactOptions own = options;
+    own.solve = meetings.attended(solve_options);
+    if (problem.tasks.size() >= kFewestTasksToSplit) {
+      own.part = options.part * meetings.size() + meetings.rank();
+      own.parts *= meetings.size();
+      own.max_seconds *= meetings.size();
+    }
+    return solve_exact(problem, own);
+  };
 }
 
 }  // namespace waypost

@@ -40,12 +40,13 @@ struct Meetings::Word {
 };
 
 Meetings::Meetings(Cluster& cluster, const Problem& problem, const SolveOptions& options,
-                   std::size_t fingerprint, std::function<void(const Plan&)> on_better)
+                   std::optional<std::size_t> fingerprint,
+                   std::function<void(const Plan&)> on_better)
     : cluster_(cluster), on_better_(std::move(on_better)), best_(problem, 1) {
   const bool timed = options.deadline && !options.iterations;
   const double seconds =
       timed ? search::seconds_between(search::Timer::now(), *options.deadline) : 0;
-  require_same_input(cluster, digest_of(problem, fingerprint));
+  if (fingerprint) require_same_input(cluster, digest_of(problem, *fingerprint));
   const double wanted = std::clamp(seconds / kMostSecondsApart, kFewestMeetings, kMostMeetings);
   planned_ = std::stoi(cluster.exchange(std::to_string(static_cast<int>(wanted))).front());
 }

@@ -15,11 +15,13 @@ namespace waypost {
 class Meetings {
  public:
   /// `on_better` is called with each new best plan of all ranks. Throws InputError unless all ranks
-  /// give the same `fingerprint` and have the same matrices.
+  /// give the same `fingerprint` and have the same matrices. Ranks that share the problem give
+  /// none.
   Meetings(Cluster& cluster, const Problem& problem, const SolveOptions& options,
-           std::size_t fingerprint, std::function<void(const Plan&)> on_better);
+           std::optional<std::size_t> fingerprint, std::function<void(const Plan&)> on_better);
 
   int rank() const { return cluster_.rank(); }
+  int size() const { return cluster_.size(); }
 
   /// Whether a rank that has spent this share of its budget should meet the others.
   bool due(double done) const { return held_ + 1 < planned_ && done * planned_ >= held_ + 1; }

@@ -1,9 +1,14 @@
 #include "waypost/batch.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <mutex>
+#include <numeric>
 
+#include "solver/batch/convoy.hpp"
+#include "solver/batch/sharing.hpp"
 #include "solver/model/validate.hpp"
+#include "solver/support/gpu.hpp"
 #include "waypost/parallel.hpp"
 
 namespace waypost {
@@ -27,22 +32,33 @@ class Batch {
         settled_(problems.size()) {
     each_.solve = options.solve;
     each_.solve.on_progress = nullptr;
+    each_.solve.gpus.clear();
     each_.max_seconds = options.max_seconds;
+    if (!options.solve.gpus.empty()) each_.solve.device = Device::gpu;
   }
 
   std::vector<Outcome> run() {
     if (on_gpu()) require_gpu();
+    require_gpus(options_.solve.gpus);
     if (options_.exact) {
       prove_together(kMostTasksSharingProofs);
     } else if (on_gpu() && options_.solve.prove_when_cheaper) {
       prove_together(kMostTasksProvenUnasked);
     }
+    if (!options_.exact && each_.solve.device != Device::cpu) search_together();
     solve_the_rest();
     return std::move(outcomes_);
   }
 
  private:
-  bool on_gpu() const { return options_.solve.device == Device::gpu; }
+  bool on_gpu() const { return each_.solve.device == Device::gpu; }
+  int gpus() const { return std::max(1, static_cast<int>(options_.solve.gpus.size())); }
+
+  /// Threads take the GPUs in turn.
+  OnGpu gpu_of(int thread) const {
+    if (options_.solve.gpus.empty()) return OnGpu(std::nullopt);
+    return OnGpu(options_.solve.gpus[thread % gpus()]);
+  }
 
   /// Keeps whatever `action` throws as the problem's error.
   template <class Action>
@@ -77,13 +93,24 @@ class Batch {
     prove_group(indices);
   }
 
-  void prove_group(const std::vector<std::size_t>& indices) {
+  /// Each GPU takes an equal part.
+  void prove_group(std::span<const std::size_t> indices) {
+    on_threads(gpus(), [&](int thread) {
+      const std::size_t first = indices.size() * thread / gpus();
+      const OnGpu gpu = gpu_of(thread);
+      prove_part(indices.subspan(first, indices.size() * (thread + 1) / gpus() - first));
+    });
+  }
+
+  void prove_part(std::span<const std::size_t> indices) {
     std::vector<Problem> group;
     group.reserve(indices.size());
     for (const std::size_t index : indices) group.push_back(problems_[index]);
+    ExactOptions own = each_;
+    own.solve.threads = std::max(1, threads_ / gpus());
     std::vector<Solution> solutions;
     try {
-      solutions = solve_exact(group, each_);
+      solutions = solve_exact(group, own);
     } catch (const std::exception&) {
       return;  // Taken one by one, only the problem at fault gets the error.
     }
@@ -93,32 +120,102 @@ class Batch {
     }
   }
 
-  void solve_the_rest() {
+  /// Problems that several lanes take one after another.
+  struct Queue {
+    std::vector<std::size_t> indices;
+    ExactOptions options;
+    int lanes = 1;
+    std::atomic<std::int64_t> next = 0;
+  };
+
+  /// The largest come first, so that no lane is left with a long one at the end.
+  std::vector<std::size_t> unsettled() const {
     std::vector<std::size_t> left;
     for (std::size_t index = 0; index < problems_.size(); ++index) {
       if (!settled_[index]) left.push_back(index);
     }
-    if (left.empty()) return;
-    // The largest go first, so that no thread is left with a long one at the end.
     std::ranges::stable_sort(left, std::greater{},
                              [&](std::size_t index) { return problems_[index].tasks.size(); });
-    // One proof may take most of the memory.
-    const int most_lanes = options_.exact ? 1 : on_gpu() ? kSearchesOnOneGpu : threads_;
-    const int lanes = std::min<std::int64_t>({most_lanes, threads_, std::ssize(left)});
-    parallel_for(lanes, std::ssize(left), [&](std::int64_t turn) {
-      ExactOptions own = each_;
-      own.solve.threads = threads_ / lanes;
+    return left;
+  }
+
+  /// One lane's work.
+  void serve(Queue& queue) {
+    const std::int64_t count = std::ssize(queue.indices);
+    for (std::int64_t turn = queue.next++; turn < count; turn = queue.next++) {
+      ExactOptions own = queue.options;
       if (auto& deadline = own.solve.deadline) {
-        const std::int64_t waves = (std::ssize(left) - turn + lanes - 1) / lanes;
         const Timer::time_point now = Timer::now();
-        deadline = now + (*deadline - now) / waves;
+        deadline = now + (*deadline - now) / ((count - turn + queue.lanes - 1) / queue.lanes);
       }
-      const std::size_t index = left[turn];
+      const std::size_t index = queue.indices[turn];
       attempt(index, [&] {
         outcomes_[index].solution = options_.exact ? solve_exact(problems_[index], own)
                                                    : solve(problems_[index], own.solve);
       });
       settle(index);
+    }
+  }
+
+  std::vector<int> sizes_of(std::span<const std::size_t> indices) const {
+    std::vector<int> sizes;
+    for (const std::size_t index : indices) sizes.push_back(std::ssize(problems_[index].tasks));
+    return sizes;
+  }
+
+  void search_together() {
+    const std::vector<std::size_t> left = unsettled();
+    if (!search::sharing_repays(sizes_of(left), each_.solve)) return;
+    std::vector<char> shares(left.size());
+    parallel_for(threads_, std::ssize(left), [&](std::int64_t at) {
+      shares[at] = search::can_share_launches(problems_[left[at]]) ? 1 : 0;
+    });
+    Queue queue{.options = each_};
+    for (std::size_t at = 0; at < left.size(); ++at) {
+      if (shares[at] != 0) queue.indices.push_back(left[at]);
+    }
+    const std::vector<int> sizes = sizes_of(queue.indices);
+    if (!search::sharing_repays(sizes, each_.solve)) return;
+
+    SolveOptions& own = queue.options.solve;
+    own.threads = 1;
+    own.device = Device::automatic;  // A small proof is then left to the CPU.
+    if (own.deadline) {
+      const auto sum = [](const std::vector<int>& all) {
+        return std::reduce(all.begin(), all.end(), 0.0);
+      };
+      const Timer::time_point now = Timer::now();
+      own.deadline = now + std::chrono::duration_cast<Timer::duration>(
+                               (*own.deadline - now) * (sum(sizes) / sum(sizes_of(left))));
+      // A proof would take the time of all the searches on its thread.
+      own.prove_when_cheaper &= own.iterations || own.effort;
+    }
+    serve_in_convoys(queue, search::searches_at_once(sizes, gpus()));
+  }
+
+  void serve_in_convoys(Queue& queue, int at_once) {
+    const int threads = std::max(1, std::min(threads_, at_once) / gpus()) * gpus();
+    search::Convoys convoys{.seats = (at_once + threads - 1) / threads};
+    if constexpr (kWithCuda) convoys.make_launcher = gpu::make_launcher;
+    queue.lanes = convoys.seats * threads;
+    convoys.on_device = queue.lanes / gpus();
+    on_threads(threads, [&](int thread) {
+      const OnGpu gpu = gpu_of(thread);
+      search::run_in_convoys(convoys, [&] { serve(queue); });
+    });
+  }
+
+  void solve_the_rest() {
+    Queue queue{unsettled(), each_};
+    if (queue.indices.empty()) return;
+    // One proof may take most of the memory.
+    const int on_each =
+        options_.exact ? 1 : std::min(threads_, on_gpu() ? kSearchesOnOneGpu : threads_);
+    queue.lanes = std::min<int>(on_each * gpus(), std::ssize(queue.indices));
+    queue.options.solve.threads = std::max(1, threads_ / queue.lanes);
+    on_threads(queue.lanes, [&](int thread) {
+      const OnGpu gpu = gpu_of(thread);
+      serve(queue);
     });
   }
 

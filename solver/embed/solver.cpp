@@ -4,6 +4,7 @@
 #include <string>
 #include <tuple>
 
+#include "solver/cluster/gpus.hpp"
 #include "solver/embed/elites.hpp"
 #include "solver/embed/given_plan.hpp"
 #include "solver/embed/newcomers.hpp"
@@ -98,6 +99,7 @@ struct Solver::State {
   std::uint64_t runs = 0;
   SolveOptions options;  ///< The campaign refers to these.
   Setting last_setting;
+  std::vector<int> gpus;  ///< Of the last run.
   std::unique_ptr<Campaign> resting;
 };
 
@@ -116,6 +118,8 @@ Solver::~Solver() = default;
 Solution Solver::run(const SolveOptions& budget) {
   constexpr std::uint64_t kSeedStride = 0x9E3779B97F4A7C15;
   SolveOptions options = budget;
+  if (std::exchange(state_->gpus, budget.gpus) != budget.gpus) state_->resting.reset();
+  const OnGpu gpu = take_first_gpu(options);
   options.seed += kSeedStride * state_->runs++;
   const std::vector<Plan>& plans = state_->elites.plans();
   std::vector<TypedRoute> start = state_->compact.from_plan(plans.empty() ? Plan{} : plans.front());

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <new>
 
+#include "solver/cluster/gpus.hpp"
 #include "solver/exact/branch/branch.hpp"
 #include "solver/exact/dispatch/proof.hpp"
 #include "solver/exact/dp/dp.hpp"
@@ -270,6 +271,7 @@ class Proof {
 }  // namespace exact
 
 Solution solve_exact(const Problem& problem, const ExactOptions& options) {
+  if (!options.solve.gpus.empty()) return solve_exact_on_gpus(problem, options);
   validate(problem);
   const CompactProblem compact(problem);
   if (compact.view().has_dispatch) return exact::prove_dispatch(compact, options);

@@ -27,4 +27,20 @@ void require_gpu() {
   if (!gpu_status().usable) throw DeviceError("no usable GPU: " + gpu_status().description);
 }
 
+void require_gpus(std::span<const int> numbers) {
+  for (const int number : numbers) const OnGpu gpu(number);
+}
+
+OnGpu::OnGpu(std::optional<int> number) {
+  if (!number) return;
+  require_gpu();
+  if constexpr (kWithCuda) before_ = gpu::choose(*number);
+}
+
+OnGpu::~OnGpu() {
+  if constexpr (kWithCuda) {
+    if (before_) gpu::restore(*before_);
+  }
+}
+
 }  // namespace waypost

@@ -2,6 +2,9 @@
 // `if constexpr (kWithCuda)`, so that a build without CUDA needs no definition.
 #pragma once
 
+#include <optional>
+#include <span>
+
 #include "waypost/device.hpp"
 
 namespace waypost {
@@ -11,7 +14,28 @@ inline constexpr bool kWithCuda = WAYPOST_WITH_CUDA;
 /// Whether gpu_status() would return at once.
 bool gpu_is_started();
 
+/// Throws DeviceError unless each of the GPUs with these numbers is usable.
+void require_gpus(std::span<const int> numbers);
+
+/// While it lives, the thread's work goes to the GPU with this number, if one is given.
+class OnGpu {
+ public:
+  /// Throws DeviceError if that one is not usable.
+  explicit OnGpu(std::optional<int> number);
+  OnGpu(const OnGpu&) = delete;
+  OnGpu& operator=(const OnGpu&) = delete;
+  ~OnGpu();
+
+ private:
+  std::optional<int> before_;
+};
+
 namespace gpu {
+
+/// Makes this GPU the thread's current one, and returns the one before. Throws DeviceError.
+int choose(int number);
+/// Goes back to one that `choose` returned.
+void restore(int number);
 
 /// Starts CUDA and tests that this build's kernels run on the card.
 GpuStatus probe();

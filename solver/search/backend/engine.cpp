@@ -2,6 +2,7 @@
 
 #include <future>
 
+#include "solver/batch/convoy.hpp"
 #include "solver/support/gpu.hpp"
 #include "waypost/errors.hpp"
 
@@ -19,7 +20,16 @@ const std::shared_future<const GpuStatus&>& awakening() {
 void wake_gpu() { awakening(); }
 
 Engine::Engine(const Tables& tables, int threads)
-    : tables_(tables), cpu_(make_cpu_backend(tables, threads)) {}
+    : tables_(tables),
+      cpu_(make_cpu_backend(tables, threads)),
+      gpu_(join_convoy(tables, *cpu_)),
+      tried_gpu_(gpu_ != nullptr) {
+  if (gpu_) note_ = gpu_status().description + ", in shared launches";
+}
+
+void Engine::set_note(std::string note) {
+  if (!tried_gpu_) note_ = std::move(note);
+}
 
 void Engine::move_to_gpu() {
   tried_gpu_ = true;

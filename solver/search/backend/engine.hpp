@@ -12,7 +12,8 @@ namespace waypost::search {
 /// Begins to start CUDA on another thread, once for the whole process.
 void wake_gpu();
 
-/// Runs rounds on the CPU until it is moved to the GPU, and again after the GPU has failed.
+/// Runs rounds on the CPU until it is moved to the GPU, and again after the GPU has failed. Within
+/// a convoy it starts on the GPU.
 class Engine {
  public:
   Engine(const Tables& tables, int threads);
@@ -30,7 +31,8 @@ class Engine {
   int width() const { return (gpu_ ? gpu_ : cpu_)->width(); }
   /// The card's name, or why the CPU runs.
   const std::string& note() const { return note_; }
-  void set_note(std::string note) { note_ = std::move(note); }
+  /// Says why the CPU runs, unless the GPU has been tried.
+  void set_note(std::string note);
 
  private:
   template <class Call>
