@@ -2,9 +2,11 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <map>
 #include <vector>
 
+#include "solver/search/tables/tables_view.hpp"
 #include "solver/view/view.hpp"
 #include "waypost/cuda.cuh"
 
@@ -13,14 +15,29 @@ namespace waypost::gpu {
 /// Owns the copies: what it returns is valid on the device for as long as it lives.
 class DeviceCopies {
  public:
+  /// Copies an array, and says where to.
+  using Place = std::function<const std::byte*(std::span<const std::byte>)>;
+
+  DeviceCopies() = default;
+  /// The copies are then owned by whatever `place` puts them in.
+  explicit DeviceCopies(Place place) : place_(std::move(place)) {}
+
   /// An array that several views share is copied once.
   template <class T>
   Span<T> copy(Span<T> host) {
     if (host.size == 0) return {};
-    Buffer<std::byte>& buffer = copies_[host.data];
-    if (buffer.size() == 0)
-      buffer = Buffer<std::byte>(std::as_bytes(std::span(host.data, host.size)));
-    return {reinterpret_cast<const T*>(buffer.data()), host.size};
+    const std::span bytes = std::as_bytes(std::span(host.data, host.size));
+    if (!copies_.contains(host.data)) {
+      copies_[host.data] = place_ ? place_(bytes) : buffers_.emplace_back(bytes).data();
+    }
+    return {reinterpret_cast<const T*>(copies_[host.data]), host.size};
+  }
+
+  search::TablesView copy(search::TablesView view) {
+    move_over(view.neighbours, view.order_keys, view.usual_lengths, view.tasks, view.types,
+              view.guide_rates, view.legs_from, view.legs_to, view.points, view.trip_types,
+              view.releases);
+    return view;
   }
 
   MatrixView copy(MatrixView matrix) {
@@ -47,7 +64,9 @@ class DeviceCopies {
   }
 
  private:
-  std::map<const void*, Buffer<std::byte>> copies_;
+  Place place_;
+  std::vector<Buffer<std::byte>> buffers_;
+  std::map<const void*, const std::byte*> copies_;
   std::vector<std::vector<ProfileView>> profiles_;  ///< Kept, so that no address is seen twice.
 };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gpu/batch/stint.hpp"
-#include "gpu/search/warp.cuh"
+#include "gpu/search/crew.cuh"
 #include "solver/search/move/commit.hpp"
 #include "solver/search/move/propose.hpp"
 
@@ -18,7 +18,7 @@ __global__ void __launch_bounds__(kMostWarpsOnStint* kLanes, Evaluator::kGeneral
     stint_kernel(const Stint* stints, const unsigned workspace_bytes) {
   extern __shared__ __align__(16) std::byte workspaces[];
   __shared__ int4 words[sizeof(Stint) / sizeof(int4)];
-  const BlockCrew crew;
+  const ClusterCrew crew;  // Of one block.
   crew.for_each(sizeof words / sizeof words[0], [&](int word) {
     words[word] = reinterpret_cast<const int4*>(stints + blockIdx.x)[word];
   });
@@ -35,7 +35,7 @@ __global__ void __launch_bounds__(kMostWarpsOnStint* kLanes, Evaluator::kGeneral
     }
     search::Committer committer(state, stint.individual);
     if (__syncthreads_or(clock64() - begun > kCyclesInStint) != 0) left = 0;
-    committer.run<typename Evaluator::Space::VisitType>(crew);
+    committer.run<Evaluator>(crew);
   }
 }
 

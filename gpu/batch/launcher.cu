@@ -68,11 +68,11 @@ struct Cargo {
     return undefined.on_device<T>(undefined.take(count * sizeof(T)));
   }
 
-  std::uint64_t* unclaimed(std::size_t count) {
-    const std::size_t offset = copied.take(count * sizeof(std::uint64_t));
-    if (copied.host != nullptr)
-      std::memset(copied.host + offset, ~0, count * sizeof(std::uint64_t));
-    return copied.on_device<std::uint64_t>(offset);
+  template <class T>
+  T* filled(std::size_t count, int byte) {
+    const std::size_t offset = copied.take(count * sizeof(T));
+    if (copied.host != nullptr) std::memset(copied.host + offset, byte, count * sizeof(T));
+    return copied.on_device<T>(offset);
   }
 };
 

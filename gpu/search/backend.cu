@@ -58,10 +58,7 @@ class GpuBackend final : public search::Backend {
         tier_(tables.tier()),
         scorer_({.device = Device::gpu, .stream = lanes_[0].stream}) {
     state_.problem = copies_.copy(tables.problem(), tier_ == search::Tier::general);
-    search::TablesView& view = state_.tables = tables.view();
-    copies_.move_over(view.neighbours, view.order_keys, view.usual_lengths, view.tasks, view.types,
-                      view.guide_rates, view.legs_from, view.legs_to, view.points, view.trip_types,
-                      view.releases);
+    state_.tables = copies_.copy(tables.view());
     const int most = std::min<int>(kWarpsInBlock * kLargestSharedWorkspace,
                                    device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin));
     check(cudaFuncSetAttribute(kernels_.propose, cudaFuncAttributeMaxDynamicSharedMemorySize, most),

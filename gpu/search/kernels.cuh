@@ -1,6 +1,7 @@
 // The definitions of what kernels.hpp declares.
 #pragma once
 
+#include "gpu/batch/kernel.cuh"
 #include "gpu/search/crew.cuh"
 #include "gpu/search/kernels.hpp"
 #include "gpu/search/warp.cuh"
@@ -53,7 +54,9 @@ RoundKernels round_kernels() {
   return {reinterpret_cast<const void*>(propose_kernel<Evaluator>),
           reinterpret_cast<const void*>(propose_spilled_kernel<Evaluator>),
           reinterpret_cast<const void*>(commit_kernel<Evaluator>),
-          search::workspace_bytes<Evaluator>, sizeof(VisitType)};
+          reinterpret_cast<const void*>(stint_kernel<Evaluator>),
+          search::workspace_bytes<Evaluator>,
+          sizeof(VisitType)};
 }
 
 }  // namespace waypost::gpu

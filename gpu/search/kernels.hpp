@@ -22,6 +22,7 @@ struct RoundKernels {
   const void* propose;          ///< A warp for each move, with its workspace in shared memory.
   const void* propose_spilled;  ///< The same with workspaces in global memory, and any grid.
   const void* commit;           ///< A cluster of blocks for each individual.
+  const void* stint;            ///< For shared launches: see gpu/batch/kernel.cuh.
   std::size_t (*workspace_bytes)(const search::SearchState&);
   std::size_t visit_bytes;
 };

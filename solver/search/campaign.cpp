@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "solver/batch/convoy.hpp"
 #include "solver/search/population/crossover.hpp"
 #include "solver/search/start/chains.hpp"
 #include "solver/search/start/savings.hpp"
@@ -88,7 +89,9 @@ void Campaign::reshape(std::vector<Individual>& population) {
 }
 
 double Campaign::shortest_share() const {
-  return budget_.timed() ? std::min(0.05, 20 * host_seconds_ / budget_.seconds()) : 0;
+  return budget_.timed()
+             ? std::min(0.05, 20 * host_seconds_ * searches_on_thread() / budget_.seconds())
+             : 0;
 }
 
 Rounds Campaign::plan_rounds(std::vector<Individual>& population, const Generation& generation) {
