@@ -4,25 +4,30 @@
 #include "apps/support/pipeline.hpp"
 #include "python/bindings/errand.hpp"
 #include "python/bindings/problems.hpp"
+#include "solver/cluster/gpus.hpp"
 #include "solver/embed/given_plan.hpp"
 
 namespace waypost::python {
 
 /// The keywords that all of these functions share.
 struct Limits {
+  Limits(std::optional<double> seconds, std::optional<std::int64_t> iterations, std::uint64_t seed,
+         const std::string& device, int threads)
+      : time_limit(seconds), given{.iterations = iterations, .seed = seed, .threads = threads} {
+    try {
+      set_device(given, device);
+    } catch (const InputError& error) {
+      throw InputError(std::string("device: ") + error.what());
+    }
+  }
+
   std::optional<double> time_limit;
-  std::optional<std::int64_t> iterations;
-  std::uint64_t seed = 1;
-  Device device = Device::automatic;
-  int threads = 0;
+  SolveOptions given;
   app::Clock::time_point started = app::Clock::now();
 
   SolveOptions options(const Errand& errand) const {
-    SolveOptions result{.iterations = iterations,
-                        .seed = seed,
-                        .threads = threads,
-                        .device = device,
-                        .stop = errand.token()};
+    SolveOptions result = given;
+    result.stop = errand.token();
     if (time_limit) result.deadline = app::after(started, *time_limit);
     return result;
   }
@@ -152,7 +157,7 @@ inline void bind_solving(nb::module_& module) {
       .value("dp", ExactMethod::dp)
       .value("branch", ExactMethod::branch);
   nb::class_<Limits>(module, "Limits")
-      .def(nb::init<std::optional<double>, std::optional<std::int64_t>, std::uint64_t, Device,
+      .def(nb::init<std::optional<double>, std::optional<std::int64_t>, std::uint64_t, std::string,
                     int>(),
            or_none, or_none, plain, plain, plain);
   nb::class_<Attempt>(module, "Attempt").def("answer", [](const Attempt& it) {

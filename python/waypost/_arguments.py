@@ -42,6 +42,6 @@ def limits(
         None if time_limit is None else number("time_limit", time_limit, MAX_SECONDS),
         None if iterations is None else whole("iterations", iterations, 10**18),
         whole("seed", seed, 2**64 - 1),
-        choice("device", device, _core.Device),
+        str(device),
         whole("threads", threads, MAX_THREADS),
     )

@@ -73,7 +73,7 @@ class Limits:
         time_limit: float | None,
         iterations: int | None,
         seed: int,
-        device: Device,
+        device: str,
         threads: int,
         /,
     ) -> None: ...

@@ -12,7 +12,8 @@ from ._core import InputError, RoutingError
 from ._plans import Plan, Solution, indexed
 from ._problem import Problem, ProblemSource, Routes, as_problem
 
-Device: TypeAlias = Literal["auto", "cpu", "gpu"]
+Device: TypeAlias = str
+"""'auto', 'cpu', 'gpu', or a list of GPUs such as 'gpu:0,1'."""
 Heuristic: TypeAlias = Callable[[Problem], Plan]
 
 

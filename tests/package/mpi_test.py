@@ -74,7 +74,8 @@ class Mpi(InFolder):
         if run(*flags, "gpu").returncode != 0:
             self.skipTest("no GPU")
         on_gpu, on_cpu = (self.printed(*ranks(2, *flags, device)) for device in ("gpu", "cpu"))
-        self.assertEqual(on_gpu["routes"], on_cpu["routes"])
+        self.assertEqual((on_gpu["routes"], on_gpu["summary"]["device"]), (on_cpu["routes"], "gpu"))
+        self.assertEqual(output_of(*flags, "gpu:0,0")["routes"], on_cpu["routes"])
 
     def test_a_batch_is_shared_out_and_stays_in_order(self):
         lines = [json.dumps(in_a_row(1 + index % 5)) for index in range(200)]
@@ -107,6 +108,13 @@ class Mpi(InFolder):
         self.lose_a_rank(("batch", path, "--iterations", 1000), self.folder / "plans.jsonl")
         lines = (self.folder / "plans.jsonl").read_text().split("\n")[:-1]
         self.assertEqual({json.loads(line)["code"] for line in lines}, {0})
+
+    def test_a_batch_that_runs_out_of_room_keeps_whole_lines(self):
+        path = self.file("many.jsonl", (json.dumps(in_a_row()) + "\n") * 20_000)
+        plans = self.folder / "plans.jsonl"
+        limited = ("-c", 'ulimit -f 20000 && exec "$0" "$@"', WAYPOST, "batch", path, "-o", plans)
+        self.assertIn("cannot be written", mpirun(*ranks(2, *limited, program="sh")).stderr)
+        self.assertEqual({json.loads(line)["code"] for line in plans.open()}, {0})
 
     def test_ranks_with_different_inputs_are_refused_or_work_alone(self):
         one, two = (ranks(1, "solve", self.file(f"{n}.json", in_a_row(n))) for n in (1, 2))
