@@ -8,6 +8,7 @@
 #include <iostream>
 #include <random>
 #include <system_error>
+#include <utility>
 
 #include "apps/support/process.hpp"
 #include "waypost/errors.hpp"
@@ -127,6 +128,23 @@ void OutputFile::write(const std::function<void(std::ostream&)>& fill) const {
     fill_file(draft.path(), fill);
     draft.replace(target_);
   } catch (const std::system_error& error) {
+    throw std::runtime_error(name_ + ": cannot be written: " + error.code().message());
+  }
+}
+
+void OutputFile::append(const std::function<void(std::ostream&)>& fill) {
+  if (mode_ == Mode::standard_output || (mode_ == Mode::replace && !std::exchange(begun_, true))) {
+    return write(fill);
+  }
+  std::error_code unknown;
+  const std::uintmax_t before = fs::file_size(target_, unknown);
+  try {
+    // It stays open, or the reader of a named pipe would take each part for the last.
+    if (!appended_) appended_ = std::make_shared<std::ofstream>(target_, std::ios::app);
+    fill_stream(*appended_, fill);
+  } catch (const std::system_error& error) {
+    appended_.reset();
+    if (!unknown) fs::resize_file(target_, before, unknown);
     throw std::runtime_error(name_ + ": cannot be written: " + error.code().message());
   }
 }

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <functional>
 #include <iosfwd>
+#include <memory>
 #include <string>
 
 #include "instances/read.hpp"
@@ -26,12 +27,18 @@ class OutputFile {
   /// standard output are written directly. Throws if any of it fails.
   void write(const std::function<void(std::ostream&)>& fill) const;
 
+  /// The first call is as write(). A later one adds to the file, or if it fails leaves it as it
+  /// was.
+  void append(const std::function<void(std::ostream&)>& fill);
+
  private:
   enum class Mode { standard_output, direct, replace };
 
   std::string name_;
   std::filesystem::path target_;  ///< With symbolic links followed.
   Mode mode_ = Mode::standard_output;
+  bool begun_ = false;
+  std::shared_ptr<std::ostream> appended_;
 };
 
 }  // namespace waypost::app

@@ -1,6 +1,5 @@
 #include "apps/support/json_lines.hpp"
 
-#include <fstream>
 #include <iostream>
 #include <sstream>
 
@@ -166,15 +165,11 @@ std::size_t round_width(Cluster& cluster, const SolveOptions& options) {
   return most * cluster.size();
 }
 
-/// Rank 0 appends each round's answers to the output itself, so a lost rank loses one round only.
-Tally answer_in_rounds(const LinesRun& run, Cluster& cluster, std::istream& in) {
+/// Rank 0 adds each round's answers to the output, so a lost rank loses one round only.
+Tally answer_in_rounds(const LinesRun& run, Cluster& cluster, std::istream& in,
+                       OutputFile& output) {
   LineReader reader(in);
   std::vector<Line> lines = first_part(reader, SIZE_MAX);
-  const bool to_file = cluster.rank() == 0 && !run.output.empty() && run.output != "-";
-  std::ofstream file;
-  if (to_file) file.open(run.output, std::ios::binary);
-  std::ostream& out = to_file ? file : std::cout;
-
   Tally tally;
   const std::size_t width = round_width(cluster, run.options.solve);
   for (std::span<Line> left = lines; !left.empty();) {
@@ -186,10 +181,7 @@ Tally answer_in_rounds(const LinesRun& run, Cluster& cluster, std::istream& in) 
     }
     answer_together(share, cluster, round);
     left = left.subspan(round.size());
-    if (cluster.rank() != 0) continue;
-    tally.write(round, out);
-    if (!out)
-      throw std::runtime_error((to_file ? run.output : "standard output") + ": cannot be written");
+    if (cluster.rank() == 0) output.append([&](std::ostream& out) { tally.write(round, out); });
   }
   cluster.finish();
   return tally;
@@ -207,15 +199,15 @@ int solve_lines(LinesRun run) {
     require_same_input(*cluster, fingerprint_of(run.input));
     keep_own_gpu(*cluster, run.options.solve);
   }
-  const OutputFile output(cluster == nullptr || cluster->rank() == 0 ? run.output : "");
+  OutputFile output(cluster == nullptr || cluster->rank() == 0 ? run.output : "");
   run.options.solve.stop = stop_on_signals();
   if (run.time_limit) run.options.solve.deadline = after(process_start(), *run.time_limit);
   run.roads.grace = 0;
 
   Tally tally;
   read_file(run.input, [&](std::istream& in) {
-    tally =
-        cluster != nullptr ? answer_in_rounds(run, *cluster, in) : answer_alone(run, in, output);
+    tally = cluster != nullptr ? answer_in_rounds(run, *cluster, in, output)
+                               : answer_alone(run, in, output);
   });
   if (tally.failures > 0) {
     std::cerr << "waypost: " << tally.failures << " of " << tally.problems

@@ -37,8 +37,8 @@ def events(response):
 
 
 class Served(unittest.TestCase):
-    def serve(self, *flags, **environment):
-        command = [WAYPOST, "serve", "--port", "0", "--device", "cpu", *map(str, flags)]
+    def serve(self, *flags, device="cpu", **environment):
+        command = [WAYPOST, "serve", "--port", "0", "--device", device, *map(str, flags)]
         self.process = subprocess.Popen(
             command, stdout=subprocess.PIPE, text=True, env=os.environ | environment
         )
