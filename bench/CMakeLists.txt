@@ -12,6 +12,7 @@ foreach(source ${sources})
   target_link_libraries(${target} PRIVATE waypost::waypost benchmark::benchmark)
 endforeach()
 target_link_libraries(exact_bench PRIVATE waypost_instances)
+target_link_libraries(features_bench PRIVATE waypost_app)
 
 if(WAYPOST_WITH_CUDA)
   add_executable(queens ${PROJECT_SOURCE_DIR}/examples/queens.cu)
