@@ -1,7 +1,6 @@
 // Shared launches. All arenas travel in one block of memory, with one copy each way.
 #include <algorithm>
 #include <array>
-#include <cstdlib>
 #include <cstring>
 #include <map>
 #include <utility>
@@ -203,9 +202,8 @@ class GpuLauncher final : public search::Launcher {
     const std::size_t blocks = group.stints.size();
     const std::size_t fitting = most_shared_ / group.workspace_bytes;
     if (fitting == 0) throw DeviceError("launching: a route is too long for shared memory");
-    static const int tuned = std::getenv("WARPS") ? std::atoi(std::getenv("WARPS")) : 8;
-    const std::size_t warps = std::min<std::size_t>(
-        {(group.proposals + blocks / 2) / blocks, fitting, std::size_t(tuned)});
+    const std::size_t mean_width = (group.proposals + blocks / 2) / blocks;
+    const auto warps = std::min<std::size_t>({mean_width, fitting, kMostWarpsOnStint});
     check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, most_shared_),
           "loading a kernel");
     auto workspace_bytes = static_cast<unsigned>(group.workspace_bytes);

@@ -1,7 +1,6 @@
 #include "solver/batch/sharing.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "solver/model/validate.hpp"
 #include "solver/search/budget.hpp"
@@ -17,7 +16,7 @@ namespace {
 constexpr std::size_t kMostTasks = 500;
 constexpr int kFewestProblems = 32;
 /// Several times what a card works on at once, so that it has work while the host has some too.
-const int kMostOnGpu = std::getenv("SEATS") ? std::atoi(std::getenv("SEATS")) : 4096;
+constexpr int kMostOnGpu = 4096;
 constexpr double kMostBytesOnGpu = 2e9;
 
 }  // namespace

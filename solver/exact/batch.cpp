@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 
+#include "solver/cluster/gpus.hpp"
 #include "solver/exact/dispatch/proof.hpp"
 #include "solver/exact/dp/dp.hpp"
 #include "solver/exact/outcome.hpp"
@@ -154,7 +155,9 @@ class Batch {
 }  // namespace exact
 
 std::vector<Solution> solve_exact(std::span<const Problem> problems, const ExactOptions& options) {
-  return exact::Batch(problems, options).run();
+  ExactOptions own = options;
+  const OnGpu gpu = take_first_gpu(own.solve);
+  return exact::Batch(problems, own).run();
 }
 
 }  // namespace waypost

@@ -71,8 +71,12 @@ std::optional<Solution> prove_within(const CompactProblem& compact, double secon
   if (view.types.size > 1 && !least_dp_effort(view).within(limit)) return std::nullopt;
 
   const ModelTables tables(view);
-  if (is_cheap_tour(tables.model(), limit)) return prove_in_full(compact.problem(), options);
-  return prove_by_labels(compact, tables.model(), limit, options);
+  try {
+    if (is_cheap_tour(tables.model(), limit)) return prove_in_full(compact.problem(), options);
+    return prove_by_labels(compact, tables.model(), limit, options);
+  } catch (const DeviceError&) {
+    return std::nullopt;  // The search moves to the CPU, or says that there is no GPU.
+  }
 }
 
 }  // namespace waypost
