@@ -72,7 +72,8 @@ class MessageReader {
   List take_list() {
     const auto count = take<std::size_t>();
     const char* first = next(count, sizeof(typename List::value_type));
-    List list(count, {});
+    List list;
+    list.resize(count);
     if (count > 0) std::memcpy(list.data(), first, std::span(list).size_bytes());
     return list;
   }

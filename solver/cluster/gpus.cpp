@@ -61,7 +61,7 @@ OnGpu take_first_gpu(SolveOptions& options) {
 Solution solve_on_gpus(const Problem& problem, const SolveOptions& options) {
   validate(problem);
   require_gpus(options.gpus);
-  if (options.gpus.size() > 1 && has_migration(problem)) {
+  if (options.gpus.size() > 1 && repays_islands(problem)) {
     return share(problem, options, search_island);
   }
   SolveOptions alone = options;

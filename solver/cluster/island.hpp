@@ -9,11 +9,12 @@ namespace waypost {
 /// Its result is for Meetings::conclude().
 using RankSolver = std::function<Solution(Meetings&, const Problem&, const SolveOptions&)>;
 
-/// solve() with the rank added to the seed, and a population that mixes with the other ranks'.
+/// solve() with the rank added to the seed. Where the plan has enough routes, the best one then
+/// migrates to all ranks, which improve a region of it each.
 Solution search_island(Meetings& meetings, const Problem& problem, SolveOptions options);
 
-/// False for a valid problem whose islands would search alone: a plain tour, or a small one.
-bool has_migration(const Problem& problem);
+/// False for a valid problem that one GPU serves as well: a plain tour, or a small one.
+bool repays_islands(const Problem& problem);
 
 /// Each rank scores one range of the orders. The method must be `permutations`.
 RankSolver prover_of_parts(const ExactOptions& options);

@@ -1,12 +1,14 @@
 #include "solver/cluster/meetings.hpp"
 
 #include <algorithm>
+#include <climits>
 
 #include "solver/search/budget.hpp"
 
 namespace waypost {
 namespace {
 
+constexpr int kFinished = INT_MAX;
 constexpr double kFewestMeetings = 20;
 constexpr double kMostMeetings = 1e6;
 constexpr double kMostSecondsApart = 5;
@@ -28,7 +30,7 @@ std::size_t digest_of(const Problem& problem, std::size_t digest) {
 
 struct Meetings::Word {
   struct Status {
-    bool finished = false;
+    int stage = 0;  ///< The calls of gather() so far, or kFinished.
     bool optimal = false;
     std::int64_t moves = 0;
     std::optional<double> lower_bound;
@@ -36,7 +38,6 @@ struct Meetings::Word {
 
   Status status;
   Plan plan;
-  std::string emigrant;
 };
 
 Meetings::Meetings(Cluster& cluster, const Problem& problem, const SolveOptions& options,
@@ -54,38 +55,44 @@ Meetings::Meetings(Cluster& cluster, const Problem& problem, const SolveOptions&
 std::vector<Meetings::Word> Meetings::meet(const Word& own) {
   MessageWriter writer;
   writer.put(own.status);
-  writer.put_list(own.emigrant);
   for (const Route& route : own.plan.routes) {
     writer.put(route.vehicle);
     writer.put_list(route.tasks);
+    writer.put_list(route.reloads);
   }
 
   const std::vector<Plan> before = best_.plans();
   std::vector<Word> words;
   for (const std::string& message : cluster_.exchange(writer.bytes())) {
     MessageReader reader(message);
-    Word word{reader.take<Word::Status>(), {}, reader.take_list<std::string>()};
+    Word word{reader.take<Word::Status>(), {}};
     while (!reader.at_end()) {
-      word.plan.routes.push_back({reader.take<int>(), reader.take_list<std::vector<int>>()});
+      word.plan.routes.push_back({reader.take<int>(), reader.take_list<std::vector<int>>(),
+                                  reader.take_list<std::vector<ReloadStop>>()});
     }
     // Only rank 0 answers, so the others spare themselves checking every plan.
-    if (rank() == 0 || std::ssize(words) == rank()) best_.offer(std::move(word.plan));
+    if (rank() == 0 || std::ssize(words) == rank()) best_.offer(word.plan);
     words.push_back(std::move(word));
   }
   if (on_better_ && best_.plans() != before) on_better_(best_.plans().front());
   return words;
 }
 
-std::vector<std::string> Meetings::attend(double done, const Plan& best,
-                                          const std::string& emigrant) {
-  std::vector<Word> words;
-  for (; due(done); ++held_) words = meet({{}, best, emigrant});
-  std::vector<std::string> immigrants;
-  for (int other = 0; other < std::ssize(words); ++other) {
-    if (other == rank() || words[other].emigrant.empty()) continue;
-    immigrants.push_back(std::move(words[other].emigrant));
-  }
-  return immigrants;
+std::vector<Meetings::Word> Meetings::wait_for_all(const Word& own) {
+  const auto behind = [&](const Word& word) { return word.status.stage < own.status.stage; };
+  std::vector<Word> words = meet(own);
+  while (std::ranges::any_of(words, behind)) words = meet(own);
+  return words;
+}
+
+void Meetings::attend(double done, const Plan& best) {
+  for (; due(done); ++held_) meet({{gathered_}, best});
+}
+
+std::vector<Plan> Meetings::gather(const Plan& own) {
+  std::vector<Plan> plans;
+  for (Word& word : wait_for_all({{++gathered_}, own})) plans.push_back(std::move(word.plan));
+  return plans;
 }
 
 SolveOptions Meetings::attended(SolveOptions options) {
@@ -97,11 +104,8 @@ SolveOptions Meetings::attended(SolveOptions options) {
 }
 
 Solution Meetings::conclude(const Solution& own) {
-  const Word last{{true, own.optimal, own.moves, own.lower_bound}, own.plan, {}};
-  std::vector<Word> words = meet(last);
-  while (!std::ranges::all_of(words, [](const Word& word) { return word.status.finished; })) {
-    words = meet(last);
-  }
+  const std::vector<Word> words =
+      wait_for_all({{kFinished, own.optimal, own.moves, own.lower_bound}, own.plan});
   Solution all = own;
   all.plan = best_.plans().front();
   all.moves = 0;

@@ -26,8 +26,11 @@ class Meetings {
   /// Whether a rank that has spent this share of its budget should meet the others.
   bool due(double done) const { return held_ + 1 < planned_ && done * planned_ >= held_ + 1; }
 
-  /// Attends the meetings that are due. Returns the other ranks' `emigrant`s, where not empty.
-  std::vector<std::string> attend(double done, const Plan& best, const std::string& emigrant = {});
+  /// Attends the meetings that are due.
+  void attend(double done, const Plan& best);
+
+  /// Waits until every rank has called it as often, or has finished. Returns their plans, by rank.
+  std::vector<Plan> gather(const Plan& own);
 
   /// These options, with the meetings held from the progress callback.
   SolveOptions attended(SolveOptions options);
@@ -38,12 +41,15 @@ class Meetings {
  private:
   struct Word;
   std::vector<Word> meet(const Word& own);
+  /// Meets until every rank has reached the stage of `own`.
+  std::vector<Word> wait_for_all(const Word& own);
 
   Cluster& cluster_;
   std::function<void(const Plan&)> on_better_;
   Elites best_;
   int planned_ = 0;
   int held_ = 0;
+  int gathered_ = 0;
 };
 
 }  // namespace waypost

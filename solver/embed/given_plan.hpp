@@ -18,12 +18,26 @@ inline Plan accept_plan(const Problem& problem, Plan plan, const std::string& na
   return plan;
 }
 
-/// A copy of the valid `problem` whose vehicles' steps are the routes of `start`.
+/// A copy of the valid `problem` whose vehicles' steps are the routes of `start`. Throws
+/// InputError if that would change the problem, as it does where the steps are locked or priced.
 inline Problem starting_from(Problem problem, const Plan& start) {
-  for (Vehicle& vehicle : problem.vehicles) vehicle.steps.clear();
+  for (Vehicle& vehicle : problem.vehicles) {
+    if (vehicle.lock != Lock::none || vehicle.locked_prefix > 0 ||
+        vehicle.costs.per_moved_task > 0) {
+      throw InputError("start: cannot replace the steps of vehicle " + std::to_string(vehicle.id) +
+                       ", which has a lock or a price for moved tasks");
+    }
+    vehicle.steps.clear();
+  }
   for (const Route& route : accept_plan(problem, start, "start").routes) {
     std::vector<VehicleStep>& steps = problem.vehicles[route.vehicle].steps;
-    for (const int task : route.tasks) steps.push_back({.index = task});
+    auto reload = route.reloads.begin();
+    for (int at = 0; at < std::ssize(route.tasks); ++at) {
+      if (reload != route.reloads.end() && reload->before == at) {
+        steps.push_back({.kind = VehicleStep::Kind::reload, .index = reload++->reload});
+      }
+      steps.push_back({.index = route.tasks[at]});
+    }
   }
   return problem;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "solver/batch/convoy.hpp"
+#include "solver/cluster/regions.hpp"
 #include "solver/cluster/threads.hpp"
 #include "waypost/waypost.hpp"
 
@@ -103,11 +104,30 @@ TEST(Convoys, RunWithoutALauncherAndPassOnErrors) {
 }
 
 TEST(RanksOnThreads, AreRepeatableIslands) {
-  const Problem problem = generate({ProblemKind::cvrp, 60});
+  const Problem problem = generate({ProblemKind::cvrp, 200});
   const Solution solution = solve_on_threads(3, problem, kFewMoves, search_island);
   EXPECT_EQ(solution.moves, 3 * 600);
-  EXPECT_EQ(check(problem, solution.plan).assigned, 60);
+  EXPECT_EQ(check(problem, solution.plan).assigned, 200);
   EXPECT_EQ(solve_on_threads(3, problem, kFewMoves, search_island).plan, solution.plan);
+}
+
+TEST(Regions, AreProblemsThatAddUpToTheWhole) {
+  for (std::uint64_t seed = 1; seed <= 20; ++seed) {
+    const Problem problem = generate({ProblemKind::mixed, 120, seed});
+    const Plan plan = solve(problem, {.iterations = 0, .threads = 1}).plan;
+    const int count = std::min<int>(1 + seed % 5, std::ssize(plan.routes));
+    const Regions regions(problem, plan, count, search::Random(seed));
+    Plan rebuilt;
+    std::size_t tasks = 0;
+    for (int region = 0; region < count; ++region) {
+      const Problem part = regions.part(region);
+      validate(part);
+      tasks += part.tasks.size();
+      rebuilt = regions.grafted(region, rebuilt, regions.in_whole(region, plan_from_steps(part)));
+    }
+    EXPECT_EQ(rebuilt, plan) << seed;
+    EXPECT_EQ(tasks, problem.tasks.size());
+  }
 }
 
 TEST(RanksOnThreads, DivideAProof) {
@@ -125,7 +145,7 @@ TEST(RanksOnThreads, AllStopWhenOneThrows) {
     return search_island(meetings, problem, options);
   };
   const SolveOptions endless{.iterations = 1'000'000'000'000, .device = Device::cpu};
-  EXPECT_THROW(solve_on_threads(3, generate({ProblemKind::cvrp, 60}), endless, second_throws),
+  EXPECT_THROW(solve_on_threads(3, generate({ProblemKind::cvrp, 200}), endless, second_throws),
                DeviceError);
 }
 
