@@ -49,6 +49,9 @@ void add_solve(CLI::App& app) {
   CLI::App& command = *app.add_subcommand("solve", "Find a good plan, and print it as JSON");
   const auto flags = std::make_shared<SolveFlags>();
   add_solve_flags(command, *flags);
+  command.add_flag(
+      "--repair", flags->order.options.repair,
+      "Take out of the vehicles' steps what cannot be driven, instead of refusing them");
   command.callback([flags] {
     share_search(flags->order, {flags->input, flags->output, flags->plot});
     run_solver(*flags);

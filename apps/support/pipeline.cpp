@@ -4,6 +4,8 @@
 #include <array>
 #include <utility>
 
+#include "solver/view/compact.hpp"
+
 namespace waypost::app {
 namespace {
 
@@ -62,7 +64,7 @@ Report answer(const Order& order, Problem& problem) {
     report.solution.device_note = "plan mode runs on the CPU";
     report.schedule = schedule_steps(problem, options.stop);
   } else {
-    plan_from_steps(problem);  // Refuses infeasible steps in VROOM's words.
+    require_usable_steps(problem, options);
     search(order, options, problem, report);
   }
   report.times.solving = stopwatch.lap();
@@ -74,6 +76,14 @@ Report answer(const Order& order, Problem& problem) {
     report.times.routing = stopwatch.lap();
   }
   return report;
+}
+
+void require_usable_steps(const Problem& problem, const SolveOptions& options) {
+  try {
+    plan_from_steps(problem);
+  } catch (const StepsError&) {
+    if (!options.repair && !CompactProblem(problem).view().has_dispatch) throw;
+  }
 }
 
 double effort_of_level(double level) {

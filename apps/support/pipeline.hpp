@@ -29,4 +29,7 @@ Report answer(const Order& order, Problem& problem);
 /// SolveOptions::effort for VROOM's exploration level. Levels past 0 to 5 count as the nearest.
 double effort_of_level(double level);
 
+/// Throws StepsError if the vehicles' steps are infeasible and would not be repaired.
+void require_usable_steps(const Problem& problem, const SolveOptions& options);
+
 }  // namespace waypost::app

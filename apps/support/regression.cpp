@@ -6,6 +6,7 @@
 #include <set>
 
 #include "apps/support/files.hpp"
+#include "apps/support/pipeline.hpp"
 #include "apps/support/process.hpp"
 #include "instances/regress/command.hpp"
 #include "instances/regress/findings.hpp"
@@ -63,7 +64,7 @@ std::vector<Problem> loaded(const Regression& regression) {
     problem.name = path.filename();
     try {
       if (lacks_matrices(problem)) throw InputError("has no matrices, and regress fetches none");
-      plan_from_steps(problem);
+      require_usable_steps(problem, {});
     } catch (const InputError& error) {
       throw InputError(path.string() + ": " + error.what());
     }

@@ -39,4 +39,14 @@ __global__ void __launch_bounds__(kMostWarpsOnStint* kLanes, Evaluator::kGeneral
   }
 }
 
+/// Null under dispatch rules, whose searches share no launches.
+template <class Evaluator>
+const void* stint_kernel_of() {
+  if constexpr (Evaluator::kDispatch) {
+    return nullptr;
+  } else {
+    return reinterpret_cast<const void*>(stint_kernel<Evaluator>);
+  }
+}
+
 }  // namespace waypost::gpu

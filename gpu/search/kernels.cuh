@@ -54,7 +54,7 @@ RoundKernels round_kernels() {
   return {reinterpret_cast<const void*>(propose_kernel<Evaluator>),
           reinterpret_cast<const void*>(propose_spilled_kernel<Evaluator>),
           reinterpret_cast<const void*>(commit_kernel<Evaluator>),
-          reinterpret_cast<const void*>(stint_kernel<Evaluator>),
+          stint_kernel_of<Evaluator>(),
           search::workspace_bytes<Evaluator>,
           sizeof(VisitType)};
 }

@@ -27,7 +27,8 @@ bool can_share_launches(const Problem& problem) {
   }
   try {
     validate(problem);
-    return !tsp::sole_vehicle(CompactProblem(problem).view());
+    const CompactProblem compact(problem);
+    return !compact.view().has_dispatch && !tsp::sole_vehicle(compact.view());
   } catch (const std::exception&) {
     return false;
   }

@@ -7,6 +7,7 @@
 #include "solver/cluster/regions.hpp"
 #include "solver/embed/given_plan.hpp"
 #include "solver/model/validate.hpp"
+#include "solver/replan/repair.hpp"
 #include "solver/search/budget.hpp"
 #include "solver/tour/plain.hpp"
 
@@ -173,15 +174,16 @@ Solution search_island(Meetings& meetings, const Problem& problem, SolveOptions 
   Solution solution = island.regions_of(first.plan) > 1
                           ? island.run(first.plan)
                           : solve(starting_from(problem, first.plan), meetings.attended(options));
-  solution.repairs = first.repairs;
+  WarmStart{{}, first.repairs}.report_in(solution);
   return solution;
 }
 
 bool repays_islands(const Problem& problem) {
   /// Up to here a problem may be proven, or is soon solved on one device.
   constexpr std::size_t kMostTasksAlone = 32;
-  return problem.tasks.size() > kMostTasksAlone && !problem.vehicles.empty() &&
-         !tsp::sole_vehicle(CompactProblem(problem).view());
+  if (problem.tasks.size() <= kMostTasksAlone || problem.vehicles.empty()) return false;
+  const CompactProblem compact(problem);
+  return compact.view().has_dispatch || !tsp::sole_vehicle(compact.view());
 }
 
 RankSolver prover_of_parts(const ExactOptions& options) {

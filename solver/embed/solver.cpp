@@ -9,6 +9,7 @@
 #include "solver/embed/given_plan.hpp"
 #include "solver/embed/newcomers.hpp"
 #include "solver/model/validate.hpp"
+#include "solver/replan/repair.hpp"
 #include "solver/search/phases.hpp"
 #include "solver/tour/solve_tour.hpp"
 
@@ -106,8 +107,8 @@ struct Solver::State {
 Solver::Solver(Problem problem, int most_elites) {
   if (most_elites < 1) throw InputError("most_elites: must be at least 1");
   validate(problem);
-  Plan steps = plan_from_steps(problem);
   state_ = std::make_unique<State>(std::move(problem), most_elites);
+  Plan steps = warm_start(state_->compact, {}).plan;
   if (!steps.routes.empty()) state_->elites.offer(std::move(steps));
 }
 

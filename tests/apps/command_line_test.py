@@ -43,6 +43,11 @@ class Solve(InFolder):
             self.assertIn(word, (self.folder / name).read_text())
             self.assertEqual(output_of("check", problem, self.folder / name)["cost"], cost)
 
+    def test_infeasible_steps_are_refused_or_repaired(self):
+        problem = in_a_row(max_tasks=1, steps=[{"type": "job", "id": k} for k in (1, 2)])
+        self.assertEqual(run("solve", "-", given=problem).returncode, 2)
+        self.assertEqual(len(output_of("solve", "-", "--repair", given=problem)["unassigned"]), 1)
+
     def test_bad_flags_and_files_are_named(self):
         for flags, words in [
             ([TOUR, "--time-limit", "nan"], "--time-limit"),
