@@ -85,7 +85,7 @@ class Trial:
         data = json.loads(self.day.read_text())
         problem = timed(column, "read", lambda: waypost.Problem(data, straight_line=40))
         first: dict[str, Any] = {"iterations": 0, "threads": self.threads, "device": "cpu"}
-        search = first | {"iterations": self.moves}
+        search: dict[str, Any] = first | {"iterations": self.moves}
         timed(column, "first plan", lambda: waypost.solve(problem, **first).to_dict())
         plan = timed(column, "search", lambda: waypost.solve(problem, **search))
         timed(column, "warm start", lambda: waypost.solve(problem, start=plan.routes, **first))
