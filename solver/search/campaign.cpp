@@ -51,8 +51,14 @@ Campaign::Campaign(const CompactProblem& compact, const SolveOptions& options,
   const Cost surcharge = problem().fleet_first ? fleet_surcharge(tables_) : 0;
   for (const TypedRoute& route : start) best_.add({.type = route.type, .score = {}}, route.nodes);
   if (start.empty() && savings_apply(tables_)) best_ = savings_plan(tables_);
+  // The first plan takes in optional jobs at any cost, which may be worse than the given one.
+  Individual given = problem().has_prizes ? best_ : Individual{};
   insert_unassigned(tables_, engine_, surcharge, budget_.cutoff(), best_);
   judge_({&best_, 1});
+  if (!given.routes.empty()) {
+    judge_({&given, 1});
+    offer(given);
+  }
   if (!budget_.cutoff().reached()) misfits_ = find_misfits(problem(), best_);
   settings_ = choose_settings(tables_, best_);
   settings_.surcharge = surcharge;
