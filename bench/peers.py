@@ -1,4 +1,4 @@
-"""Runs PyVRP or VROOM on one file, as a child process of quality.py.
+"""Runs PyVRP, HGS-CVRP or VROOM on one file, as a child process of quality.py.
 
 It writes the plan in VROOM's output shape, and prints the seconds taken to read and solve. Starting
 Python and importing the peer are not counted.
@@ -7,6 +7,7 @@ Python and importing the peer are not counted.
 import argparse
 import json
 import re
+import sys
 import time
 from datetime import timedelta
 from pathlib import Path
@@ -57,16 +58,45 @@ def run_pyvrp(args: argparse.Namespace) -> tuple[dict[str, Any], float]:
     return {"routes": routes}, seconds
 
 
+def run_hgs(args: argparse.Namespace) -> tuple[dict[str, Any], float]:
+    import hygese  # type: ignore[import-untyped, import-not-found, unused-ignore]
+    import vrplib  # type: ignore[import-untyped, import-not-found, unused-ignore]
+
+    started = time.perf_counter()
+    instance: Any = vrplib.read_instance(args.instance)
+    if instance["type"] != "CVRP":
+        sys.exit("HGS-CVRP takes capacities only")
+    data = {
+        "demands": instance["demand"],
+        "vehicle_capacity": instance["capacity"],
+        "distance_matrix": (instance["edge_weight"] + 0.5) // 1,
+        "x_coordinates": instance["node_coord"][:, 0],
+        "y_coordinates": instance["node_coord"][:, 1],
+    }
+    left = max(args.time_limit - (time.perf_counter() - started), 1e-3)
+    parameters = hygese.AlgorithmParameters(seed=args.seed, timeLimit=left)
+    found = hygese.Solver(parameters, verbose=False).solve_cvrp(data)
+    seconds = time.perf_counter() - started
+    routes = [
+        {"vehicle": vehicle, "steps": [{"type": "job", "id": node + 1} for node in route]}
+        for vehicle, route in enumerate(found.routes, 1)
+    ]
+    return {"routes": routes}, seconds
+
+
+PEERS = {"pyvrp": run_pyvrp, "hgs": run_hgs, "vroom": run_vroom}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("peer", choices=["pyvrp", "vroom"])
+    parser.add_argument("peer", choices=PEERS)
     parser.add_argument("instance", type=Path)
     parser.add_argument("plan", type=Path)
     parser.add_argument("--time-limit", type=float)
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
-    plan, seconds = run_vroom(args) if args.peer == "vroom" else run_pyvrp(args)
+    plan, seconds = PEERS[args.peer](args)
     args.plan.write_text(json.dumps(plan))
     print(seconds)
 

@@ -8,7 +8,7 @@ Gaps to the best-known solutions, from a folder's best.csv or its .sol files:
 Default settings beside VROOM -x 5, and the time needed to reach VROOM's plan:
     bench/quality.py data/solomon100 --versus-vroom --threads 4 --mixed 10x50 --mixed 100x50
 
-The peers need the packages pyvrp and pyvroom. Give each run cores of its own.
+The peers need the packages pyvrp, hygese and pyvroom. Give each run cores of its own.
 """
 
 import argparse
@@ -21,6 +21,7 @@ from functools import partial
 from pathlib import Path
 
 from gaps import Solver, report_gaps
+from peers import PEERS
 from solvers import Solvers, find_instances
 from versus_vroom import Contest, report_contest
 
@@ -43,7 +44,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--match", default="*", metavar="GLOB", help="which files of a folder to take")
     add("--every", type=int, default=1, metavar="N", help="take every Nth of them, by size")
     add("--jobs", type=int, default=1, metavar="N", help="runs at a time")
-    add("--peer", action="append", default=[], choices=["pyvrp", "vroom"])
+    add("--peer", action="append", default=[], choices=PEERS)
     add("--versus-vroom", action="store_true", help="--time-limit is then VROOM's ceiling alone")
     add(
         "--mixed",
@@ -59,8 +60,8 @@ def parse_arguments() -> argparse.Namespace:
     for path in (args.binary, *args.paths):
         if not path.exists():
             parser.error(f"{path} does not exist")
-    if "pyvrp" in args.peer and args.time_limit is None:
-        parser.error("--peer pyvrp needs --time-limit")
+    if set(args.peer) - {"vroom"} and args.time_limit is None:
+        parser.error("--peer pyvrp and --peer hgs need --time-limit")
     args.threads = args.threads or max(1, len(os.sched_getaffinity(0)) // args.jobs)
     return args
 
