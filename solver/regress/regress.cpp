@@ -203,6 +203,7 @@ RegressReport regress(std::span<const Problem> problems, const Heuristic& heuris
 
 Heuristic search_heuristic(SolveOptions options) {
   options.prove_when_cheaper = false;
+  options.repair = true;  // Generated steps need not be feasible.
   return [options = std::move(options)](const Problem& problem) {
     return solve(problem, options).plan;
   };

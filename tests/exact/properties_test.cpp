@@ -79,6 +79,7 @@ TEST(Properties, TheSearchIsFeasibleNeverBeatsTheOptimumAndIgnoresThreads) {
     const Problem problem = sample(seed);
     SolveOptions options{.iterations = 100, .threads = 1, .device = Device::cpu};
     options.prove_when_cheaper = false;
+    options.repair = true;
     const Plan plan = solve(problem, options).plan;
     const CheckResult result = check(problem, plan);
     ASSERT_TRUE(result.feasible()) << seed;
