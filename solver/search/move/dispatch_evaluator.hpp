@@ -117,10 +117,12 @@ class DispatchEvaluator : public GeneralEvaluator<Team, 0, true> {
 
   WAYPOST_SHARED Cost bound(const Job& job, const SlotType& slot, int position) const {
     if (position < extra(slot).first || position > extra(slot).last) return kImpossible;
+    // The way through a reload may be a shortcut.
+    if (!job.trusting && problem_.has_reloads) return -kImpossible / 4;
     return Base::bound(job, slot, position);
   }
 
-  /// Offers the job alone, and with a new reload on either side of it.
+  /// Offers the job alone, and with a new reload beside it or within it.
   template <class Take>
   WAYPOST_SHARED void test(const Job& job, const SlotType& slot, int position, const Cost& limit,
                            const Take& take) const {
@@ -140,10 +142,13 @@ class DispatchEvaluator : public GeneralEvaluator<Team, 0, true> {
 
     const DispatchType& type = problem_.dispatch_types[slot.type];
     if (type.max_reloads == 0 || slot.length() + (job.delivery < 0 ? 2 : 3) > slot.room) return;
-    const Cost least = Base::bound(job, slot, position);
-    for (int way = 0; way < 2 * type.reloads; ++way) {
-      if (is_reload(problem_, space.node(position - 1 + way % 2)) &&
-          (way % 2 == 1 || position - 1 > slot.start)) {
+    const Cost least = bound(job, slot, position);
+    for (int way = 0; way < kSides * type.reloads; ++way) {
+      const int side = way % kSides;
+      if ((side == kBefore && position - 1 > slot.start &&
+           is_reload(problem_, space.node(position - 1))) ||
+          (side == kAfter && is_reload(problem_, space.node(position))) ||
+          (side == kBetween && job.delivery < 0)) {
         continue;
       }
       const int second = (way + 1) * kWay + position;
@@ -160,7 +165,9 @@ class DispatchEvaluator : public GeneralEvaluator<Team, 0, true> {
     SlotType& slot = space.slots[index];
     Base::insert(job, index, {0, gap.position, gap.second % kWay});
     if (const int way = gap.second / kWay - 1; way >= 0) {
-      const int past = way % 2 == 0 ? 0 : job.delivery < 0 ? 1 : 2;
+      const int past = way % kSides == kBefore                       ? 0
+                       : way % kSides == kAfter && job.delivery >= 0 ? 2
+                                                                     : 1;
       Base::insert({.node = reload_of(slot, way), .delivery = -1}, index, {0, gap.position + past});
     }
     const RouteTotals now = totals_of(slot.type, unedited(slot));
@@ -171,9 +178,9 @@ class DispatchEvaluator : public GeneralEvaluator<Team, 0, true> {
   }
 
  private:
-  /// A gap's `second` holds a way to add a reload above this, counted from 1. An even way puts it
-  /// before the job and an odd one after, and half of it is the place.
+  /// A gap's `second` holds a way to add a reload above this, counted from 1: a place and a side.
   static constexpr int kWay = 1 << 24;
+  enum Side { kBefore, kAfter, kBetween, kSides };  ///< Of the job, or between a shipment's ends.
 
   /// All but the first are for the job in hand.
   struct Extra {
@@ -199,7 +206,7 @@ class DispatchEvaluator : public GeneralEvaluator<Team, 0, true> {
   }
 
   WAYPOST_SHARED int reload_of(const SlotType& slot, int way) const {
-    return problem_.reloads[problem_.dispatch_types[slot.type].first_reload + way / 2];
+    return problem_.reloads[problem_.dispatch_types[slot.type].first_reload + way / kSides];
   }
 
   WAYPOST_SHARED EditedRoute edited(const Job& job, const SlotType& slot, int position,
@@ -207,10 +214,11 @@ class DispatchEvaluator : public GeneralEvaluator<Team, 0, true> {
     EditedRoute route = unedited(slot);
     const int way = second / kWay - 1;
     const int before = position - slot.start - 1;
-    if (way >= 0 && way % 2 == 0) route.add(before, reload_of(slot, way));
+    if (way >= 0 && way % kSides == kBefore) route.add(before, reload_of(slot, way));
     route.add(before, job.node);
+    if (way >= 0 && way % kSides == kBetween) route.add(before, reload_of(slot, way));
     if (job.delivery >= 0) route.add(second % kWay - slot.start - 1, job.delivery);
-    if (way >= 0 && way % 2 == 1) route.add(before, reload_of(slot, way));
+    if (way >= 0 && way % kSides == kAfter) route.add(before, reload_of(slot, way));
     return route;
   }
 
