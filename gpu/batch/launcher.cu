@@ -85,7 +85,7 @@ struct Group {
 
 RoundKernels kernels_of(const search::Tables& tables) {
   return search::with_evaluator<WarpTeam>(
-      tables.tier(), tables.problem(),
+      tables,
       []<class Evaluator>(std::type_identity<Evaluator>) { return round_kernels<Evaluator>(); });
 }
 

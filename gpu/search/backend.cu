@@ -13,7 +13,7 @@ namespace {
 
 /// Groups of individuals run side by side, so that one's commit and last moves overlap with
 /// another's first.
-constexpr int kMostStreams = 8;
+constexpr int kMostStreams = 4;
 constexpr int kLargestCluster = 8;  ///< That every card with clusters allows.
 /// A larger workspace would leave too few warps on a processor.
 constexpr std::size_t kLargestSharedWorkspace = 24 << 10;
@@ -49,11 +49,9 @@ int device_attribute(cudaDeviceAttr which) {
 class GpuBackend final : public search::Backend {
  public:
   explicit GpuBackend(const search::Tables& tables)
-      : kernels_(
-            search::with_evaluator<WarpTeam>(tables.tier(), tables.problem(),
-                                             []<class Evaluator>(std::type_identity<Evaluator>) {
-                                               return round_kernels<Evaluator>();
-                                             })),
+      : kernels_(search::with_evaluator<WarpTeam>(
+            tables, []<class Evaluator>(
+                        std::type_identity<Evaluator>) { return round_kernels<Evaluator>(); })),
         processors_(device_attribute(cudaDevAttrMultiProcessorCount)),
         tier_(tables.tier()),
         scorer_({.device = Device::gpu, .stream = lanes_[0].stream}) {
@@ -175,11 +173,10 @@ class GpuBackend final : public search::Backend {
   std::vector<Launch> divide(int individuals) {
     const std::size_t bytes = kernels_.workspace_bytes(state_);
     const int moves = individuals * state_.proposals;
-    const int groups = std::clamp(moves / 1024, 1, std::min(individuals, 4));
+    const int groups = std::clamp(moves / 1024, 1, std::min(individuals, kMostStreams));
     // Small blocks find room sooner beside the other groups' moves.
     const int warps = std::max(state_.proposals / 24, 4);
     commit_blocks_ = has_clusters_ ? std::clamp(warps / 8, 1, kLargestCluster) : 1;
-    commit_priority_ = -1;
     commit_warps_ = std::min(warps / commit_blocks_, 32);
     std::byte* spilled = nullptr;
     if (bytes > largest_shared_) {
@@ -200,13 +197,11 @@ class GpuBackend final : public search::Backend {
   void queue_round(Launch launch, cudaStream_t stream) {
     std::array<void*, 2> arguments{&state_, &launch};
     const auto queue = [&](const void* kernel, int blocks, int warps, std::size_t shared,
-                           unsigned cluster = 1, int priority = 0) {
-      std::array attributes{cudaLaunchAttribute{.id = cudaLaunchAttributePriority},
-                            cudaLaunchAttribute{.id = cudaLaunchAttributeClusterDimension}};
-      attributes[0].val.priority = priority;
-      attributes[1].val.clusterDim = {cluster, 1, 1};
-      const cudaLaunchConfig_t config{blocks * cluster, warps * kLanes,    shared,
-                                      stream,           attributes.data(), cluster > 1 ? 2U : 1U};
+                           unsigned cluster = 1) {
+      cudaLaunchAttribute attribute{.id = cudaLaunchAttributeClusterDimension};
+      attribute.val.clusterDim = {cluster, 1, 1};
+      const cudaLaunchConfig_t config{blocks * cluster, warps * kLanes, shared,
+                                      stream,           &attribute,     cluster > 1 ? 1U : 0U};
       check(cudaLaunchKernelExC(&config, kernel, arguments.data()), "launching a round");
     };
     const int blocks = (launch.count * state_.proposals + kWarpsInBlock - 1) / kWarpsInBlock;
@@ -215,7 +210,7 @@ class GpuBackend final : public search::Backend {
     } else {
       queue(kernels_.propose_spilled, std::min(blocks, spilled_blocks_), kWarpsInBlock, 0);
     }
-    queue(kernels_.commit, launch.count, commit_warps_, 0, commit_blocks_, commit_priority_);
+    queue(kernels_.commit, launch.count, commit_warps_, 0, commit_blocks_);
   }
 
   RoundKernels kernels_;
@@ -224,7 +219,6 @@ class GpuBackend final : public search::Backend {
   std::size_t largest_shared_ = 0;
   int spilled_blocks_ = 0;
   bool has_clusters_ = false;
-  int commit_priority_ = 0;
   int commit_warps_ = 0;   ///< In a block.
   int commit_blocks_ = 0;  ///< In a cluster.
   std::array<Lane, kMostStreams> lanes_;

@@ -88,8 +88,8 @@ void Campaign::fit_budget_to_device() {
 }
 
 void Campaign::reshape(std::vector<Individual>& population) {
-  const Shape shape = choose_shape(budget_, engine_, tables_.tier(), problem().tasks,
-                                   static_cast<int>(best_.routes.size()));
+  const Shape shape =
+      choose_shape(budget_, engine_, tables_, static_cast<int>(best_.routes.size()));
   population.resize(shape.individuals, Individual(population.front()));
   proposals_ = shape.proposals;
 }
@@ -130,7 +130,6 @@ void Campaign::evolve(std::vector<Individual>& population, const Generation& gen
               {.mode = generation.mode,
                .scan_length = settings_.scan_length,
                .fold_length = settings_.fold_length,
-               .shared_routes = rounds.proposals > 1,
                .most_routes = generation.most_routes,
                .parked = std::span(misfits_.all).first(parked)},
               Random(random_.next()));

@@ -20,7 +20,8 @@ int counted_width(std::int64_t moves) {
 
 }  // namespace
 
-Shape choose_shape(const Budget& budget, const Engine& engine, Tier tier, int tasks, int routes) {
+Shape choose_shape(const Budget& budget, const Engine& engine, const Tables& tables, int routes) {
+  const int tasks = tables.problem().tasks;
   const std::int64_t moves = budget.moves_in(1);
   const double for_each_task = static_cast<double>(moves) / tasks;
   // Depth comes first: a second individual helps only once the first has moves to spare. A tiny
@@ -33,8 +34,7 @@ Shape choose_shape(const Budget& budget, const Engine& engine, Tier tier, int ta
   // More proposals than this mostly claim the same routes. That is a loss only a wide device can
   // afford.
   const int for_each_route = std::clamp(width / 64, 1, 16);
-  // A long route takes several patches a round, where they can be joined.
-  const int parts = tier == Tier::general ? routes : std::max(routes, tasks / 16);
+  const int parts = tables.long_routes() ? std::max(routes, tasks / 32) : routes;
   const int most_proposals = std::clamp(for_each_route * parts, 1, kMaxProposals);
 
   if (budget.timed() && engine.device() == Device::cpu) {
@@ -84,11 +84,10 @@ MoveSettings choose_settings(const Tables& tables, const Individual& plan) {
   settings.longest_string = static_cast<int>(std::lround(longest));
   settings.strings_times_256 = static_cast<int>(256 * strings);
   settings.scan_length = general ? 128 : timed ? 256 : 160;
-  // A fold passes on none of the time that is saved before it, which only very long routes repay.
-  settings.fold_length = timed ? 160 : 56;
+  settings.fold_length = 56;
   settings.shown_neighbours = 64;
   settings.shown_margin = 3;
-  settings.passes = general ? 3 : 8;
+  settings.passes = tables.long_routes() ? 8 : 3;
   settings.reversible = !timed && !problem.has_shipments && tables.one_way_share() < 0.2;
   settings.tail_percent = timed && !tiny && !general ? 30 : 15;
   settings.flip_percent = settings.reversible || (tiny && !problem.has_shipments) ? 3 : 0;

@@ -13,7 +13,7 @@ struct Shape {
 };
 
 /// For a counted budget it depends on the problem and the count alone, never on the hardware.
-Shape choose_shape(const Budget& budget, const Engine& engine, Tier tier, int tasks, int routes);
+Shape choose_shape(const Budget& budget, const Engine& engine, const Tables& tables, int routes);
 
 /// A rough figure, to plan with until one is measured.
 double expected_rate(Device device, int width, Tier tier);

@@ -41,6 +41,15 @@ std::vector<Problem> assorted(int size, int mixed) {
   return problems;
 }
 
+/// A generated problem whose vehicles are large enough for routes of hundreds of tasks.
+Problem with_long_routes(ProblemKind kind, std::uint64_t seed) {
+  Problem problem = generate({kind, 600, seed});
+  std::int64_t load = 0;
+  for (const Task& task : problem.tasks) load += task.delivery[0];
+  for (Vehicle& vehicle : problem.vehicles) vehicle.capacity[0] += load * 2 / 5;
+  return problem;
+}
+
 /// Wide rounds on a few individuals, which a budget that suits a test would never choose.
 std::vector<Individual> after_rounds(const Campaign& campaign, Backend& backend, Mode mode,
                                      Arena& arena) {
@@ -55,8 +64,7 @@ std::vector<Individual> after_rounds(const Campaign& campaign, Backend& backend,
   rounds.settings.overload_price = mode == Mode::anneal ? 3 : 0;
   rounds.settings.fold_length = 6;
   rounds.settings.shown_neighbours = 10;
-  arena.pack(campaign.tables(), population,
-             {.mode = mode, .scan_length = 160, .fold_length = 6, .shared_routes = true},
+  arena.pack(campaign.tables(), population, {.mode = mode, .scan_length = 160, .fold_length = 6},
              Random(1));
   backend.run(arena, rounds);
   arena.unpack(population);
@@ -66,7 +74,9 @@ std::vector<Individual> after_rounds(const Campaign& campaign, Backend& backend,
 template <class MakeBackend>
 void expect_same_rounds_as_one_thread(const MakeBackend& make_backend) {
   for (const int size : {7, 150, 700}) {
-    for (const Problem& problem : assorted(size, size < 500 ? 25 : 3)) {
+    std::vector<Problem> problems = assorted(size, size < 500 ? 25 : 3);
+    problems.push_back(with_long_routes(size < 500 ? ProblemKind::cvrp : ProblemKind::fleet, size));
+    for (const Problem& problem : problems) {
       const CompactProblem compact(problem);
       const SolveOptions options = counted(0);
       const Campaign campaign(compact, options, {});
@@ -115,21 +125,8 @@ TEST(Rounds, PredictTheCostsThatTheRulesGive) {
   }
 }
 
-/// A generated problem whose vehicles are large enough for routes of hundreds of tasks.
-Problem with_long_routes(ProblemKind kind, std::uint64_t seed) {
-  Problem problem = generate({kind, 600, seed});
-  for (Vehicle& vehicle : problem.vehicles) {
-    for (std::int64_t& capacity : vehicle.capacity) capacity *= 4 + 4 * static_cast<int>(seed);
-    if (vehicle.shift.close < kEndOfTime) vehicle.shift.close *= 8;
-  }
-  for (Task& task : problem.tasks) {
-    for (TimeWindow& window : task.windows) window = {window.open * 8, window.close * 8};
-  }
-  return problem;
-}
-
 TEST(Rounds, KeepFoldedRoutesWithJointEditsFeasibleAndTheirCostsTrue) {
-  for (const ProblemKind kind : {ProblemKind::cvrp, ProblemKind::vrptw, ProblemKind::fleet}) {
+  for (const ProblemKind kind : {ProblemKind::cvrp, ProblemKind::fleet}) {
     for (std::uint64_t seed = 1; seed <= 3; ++seed) {
       const Problem problem = with_long_routes(kind, seed);
       const CompactProblem compact(problem);
@@ -142,8 +139,7 @@ TEST(Rounds, KeepFoldedRoutesWithJointEditsFeasibleAndTheirCostsTrue) {
       rounds.settings.temperature =
           static_cast<float>(2 * temperature_unit(tables, campaign.best()));
       Arena arena;
-      arena.pack(tables, population, {.scan_length = 160, .fold_length = 16, .shared_routes = true},
-                 Random(1));
+      arena.pack(tables, population, {.scan_length = 160, .fold_length = 16}, Random(1));
       ASSERT_TRUE(arena.folds) << problem.name;
       make_cpu_backend(tables, 2)->run(arena, rounds);
       arena.unpack(population);

@@ -39,7 +39,7 @@ void write_route(const SearchState& state, std::span<const int> tasks, RouteHead
     from = to;
   }
   header.totals = Evaluator::totals(state, header.type, visits, header.length);
-  if constexpr (Evaluator::kJoins) Evaluator::mark(ThreadTeam{}, state, header, 0);
+  if constexpr (Evaluator::kJoins) write_marks(ThreadTeam{}, state, header, 0);
 }
 
 }  // namespace
@@ -75,8 +75,7 @@ void Arena::pack(const Tables& tables, std::span<const Individual> population, c
       std::max(pair, scanned) + kWorkspaceReserve + (problem.has_dispatch ? kDispatchReserve : 0);
   // A task that is hard to place may need a gap that is far from it.
   const auto unplaced = static_cast<std::int64_t>(population.size() * problem.tasks - placed);
-  const bool joins = tables.tier() != Tier::general && !problem.has_dispatch;
-  folds = joins && longest > layout.fold_length && layout.mode == Mode::anneal &&
+  folds = tables.long_routes() && longest > layout.fold_length && layout.mode == Mode::anneal &&
           unplaced <= std::ssize(population) * std::ssize(layout.parked);
   if (folds) {
     const int chunk = 1 << Hidden::most_of(2 * longest + 16).size_bits;
@@ -95,38 +94,35 @@ void Arena::pack(const Tables& tables, std::span<const Individual> population, c
 
   whereabouts.assign(population.size() * problem.tasks, {});
   absences.assign(whereabouts.size(), 0);
-  with_evaluator<ThreadTeam>(
-      tables.tier(), problem, [&]<class Evaluator>(std::type_identity<Evaluator>) {
-        visits.resize(size * (sizeof(typename Evaluator::Space::VisitType) / sizeof visits[0]));
-        visit_words = problem.has_reloads
-                          ? sizeof(typename Evaluator::Space::VisitType) / sizeof visits[0]
-                          : 0;
-        marks.resize(
-            folds || (joins && layout.shared_routes && tables.tier() == Tier::windows) ? size : 0);
-        const SearchState state{.problem = problem,
-                                .tables = tables.view(),
-                                .visits = visits.data(),
-                                .marks = marks.empty() ? nullptr : marks.data()};
-        for (std::size_t index = 0; index < population.size(); ++index) {
-          const Individual& individual = population[index];
-          IndividualState& packed = individuals[index];
-          Whereabouts* where = &whereabouts[index * problem.tasks];
-          for (int route = 0; route < packed.routes; ++route) {
-            std::span<const int> tasks;
-            if (route < packed.first_spare) tasks = individual.tasks(individual.routes[route]);
-            write_route<Evaluator>(state, tasks, routes[packed.first_route + route]);
-            for (int at = 0; at < std::ssize(tasks); ++at) {
-              if (tasks[at] < problem.tasks) where[tasks[at]] = {route, at};
-            }
-          }
-          for (const int task : layout.parked) {
-            if (where[task].route != kUnassigned) continue;
-            where[task].route = kParked;
-            --packed.unassigned;
-          }
-          std::ranges::copy(individual.absences, &absences[index * problem.tasks]);
+  with_evaluator<ThreadTeam>(tables, [&]<class Evaluator>(std::type_identity<Evaluator>) {
+    visits.resize(size * (sizeof(typename Evaluator::Space::VisitType) / sizeof visits[0]));
+    visit_words =
+        problem.has_reloads ? sizeof(typename Evaluator::Space::VisitType) / sizeof visits[0] : 0;
+    marks.resize(folds ? size : 0);
+    const SearchState state{.problem = problem,
+                            .tables = tables.view(),
+                            .visits = visits.data(),
+                            .marks = marks.empty() ? nullptr : marks.data()};
+    for (std::size_t index = 0; index < population.size(); ++index) {
+      const Individual& individual = population[index];
+      IndividualState& packed = individuals[index];
+      Whereabouts* where = &whereabouts[index * problem.tasks];
+      for (int route = 0; route < packed.routes; ++route) {
+        std::span<const int> tasks;
+        if (route < packed.first_spare) tasks = individual.tasks(individual.routes[route]);
+        write_route<Evaluator>(state, tasks, routes[packed.first_route + route]);
+        for (int at = 0; at < std::ssize(tasks); ++at) {
+          if (tasks[at] < problem.tasks) where[tasks[at]] = {route, at};
         }
-      });
+      }
+      for (const int task : layout.parked) {
+        if (where[task].route != kUnassigned) continue;
+        where[task].route = kParked;
+        --packed.unassigned;
+      }
+      std::ranges::copy(individual.absences, &absences[index * problem.tasks]);
+    }
+  });
 }
 
 void Arena::unpack(std::span<Individual> population) const {

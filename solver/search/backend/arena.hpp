@@ -15,8 +15,7 @@ struct Layout {
   Mode mode = Mode::anneal;
   int scan_length = 0;  ///< As in MoveSettings, like the next.
   int fold_length = kMaxTasks;
-  bool shared_routes = false;  ///< Several moves a round may edit one route.
-  int growth = 0;              ///< Tasks and routes to leave room for, beyond the usual.
+  int growth = 0;  ///< Tasks and routes to leave room for, beyond the usual.
   /// Offer no more unused vehicles than make up this many routes.
   int most_routes = kMaxVehicles;
   std::span<const int> parked;  ///< Tasks that stay unassigned, if they are.

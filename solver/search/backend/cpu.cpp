@@ -114,9 +114,9 @@ class CpuBackend final : public Backend {
       : tables_(tables), threads_(threads), scorer_({.device = Device::cpu, .threads = threads}) {}
 
   void run(Arena& arena, const Rounds& rounds) override {
-    with_evaluator<ThreadTeam>(
-        tables_.tier(), tables_.problem(),
-        [&]<class Evaluator>(std::type_identity<Evaluator>) { run_as<Evaluator>(arena, rounds); });
+    with_evaluator<ThreadTeam>(tables_, [&]<class Evaluator>(std::type_identity<Evaluator>) {
+      run_as<Evaluator>(arena, rounds);
+    });
   }
 
   void sum_legs(const RouteBatch& routes, std::int64_t* sums) override {

@@ -1,11 +1,11 @@
 // The end of a round: choosing patches that go together, and writing them.
 //
 // In each pass, patches claim their routes and jobs, and those that hold all their claims are
-// booked. In the fast tiers a loser tries again if its edits still fit beside the booked ones, so
-// a long route takes several patches in one round.
+// booked. Where routes are long, a loser tries again if its edits still fit beside the booked ones,
+// so that a route takes several patches in one round.
 #pragma once
 
-#include "solver/search/move/state.hpp"
+#include "solver/search/move/fold.hpp"
 
 namespace waypost::search {
 
@@ -81,20 +81,12 @@ class Committer {
            (partner >= 0 && problem.dispatch_nodes[partner].links > 0);
   }
 
-  /// Whether `edit` keeps clear of the booked edits, and all of them together keep their times.
-  WAYPOST_SHARED bool goes_with(const Ledger& ledger, const Edit& edit) const {
-    Lag lag;
-    bool passed = false;
+  WAYPOST_SHARED bool overlaps(const Ledger& ledger, const Edit& edit) const {
     for (int index = 0; index < ledger.count; ++index) {
       const Edit& other = booked(ledger, index);
-      if (other.from <= edit.to && edit.from <= other.to) return false;
-      if (!passed && edit.from < other.from) {
-        passed = true;
-        if (!lag.pass(edit.timing)) return false;
-      }
-      if (!lag.pass(other.timing)) return false;
+      if (other.from <= edit.to && edit.from <= other.to) return true;
     }
-    return passed || lag.pass(edit.timing);
+    return false;
   }
 
   /// Whether a patch is still possible, and acceptable, after those that are booked.
@@ -113,7 +105,7 @@ class Committer {
         return false;
       } else {
         const RouteHeader& header = state_.routes[first_route_ + edit.route];
-        if (ledger.count == kMaxEdits || !goes_with(ledger, edit) ||
+        if (ledger.count == kMaxEdits || overlaps(ledger, edit) ||
             header.length + ledger.growth + edit.growth() > header.room) {
           return false;
         }
@@ -201,7 +193,7 @@ class Committer {
       if (Evaluator::kDispatch && node >= state_.problem.tasks) return;
       state_.whereabouts[first_task_ + node] = {route, changed + at};
     });
-    if constexpr (Evaluator::kJoins) Evaluator::mark(team, state_, header, changed);
+    if constexpr (Evaluator::kJoins) write_marks(team, state_, header, changed);
     team.once([&] {
       state_.routes[first_route_ + route] = header;
       ledger.count = ledger.growth = ledger.load = 0;

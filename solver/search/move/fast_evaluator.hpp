@@ -31,14 +31,17 @@ WAYPOST_SHARED std::int32_t trip_overload(const TablesView& tables, int tasks, i
   return over;
 }
 
-template <class Team, bool Windows>
+template <class Team, bool Windows, bool LongRoutes = false>
 class FastEvaluator {
+  static_assert(!(Windows && LongRoutes), "neither folds nor joint edits keep track of times");
+
  public:
   using LegType = std::int32_t;
   using Space = Workspace<LegType, FastType>;
   using SlotType = Space::SlotType;
   static constexpr bool kGeneral = false;
-  static constexpr bool kJoins = true;  ///< Routes may be folded, and take several edits a round.
+  /// Routes may be folded, and take several edits a round.
+  static constexpr bool kJoins = LongRoutes;
   static constexpr bool kDispatch = false;
 
   /// What is looked up once for a job, before its gaps are tested.
@@ -52,7 +55,7 @@ class FastEvaluator {
   Space space;
 
   WAYPOST_SHARED FastEvaluator(const SearchState& state, Carver& memory)
-      : space(memory, state.capacity, state.folds),
+      : space(memory, state.capacity, kJoins),
         state_(state),
         earliest_(memory.take<std::int32_t>(Windows ? state.capacity : 0)),
         minus_latest_(memory.take<std::int32_t>(Windows ? state.capacity : 0)) {}
@@ -77,9 +80,9 @@ class FastEvaluator {
   static WAYPOST_SHARED RouteTotals totals(const SearchState& state, int type,
                                            const Space::VisitType* visits, int length) {
     const Cost legs = Team{}.sum(
-        length + 1, [&](int at) { return Cost{visits[at].closed() ? 0 : visits[at].leg}; });
+        length + 1, [&](int at) { return Cost{is_fold(visits[at]) ? 0 : visits[at].leg}; });
     const std::int32_t load = Team{}.sum(length, [&](int at) {
-      return visits[at].closed() ? 0 : state.tables.tasks[visits[at].node()].demand;
+      return is_fold(visits[at]) ? 0 : state.tables.tasks[visits[at].node()].demand;
     });
     return {legs * state.tables.types[type].rate, load, 0};
   }
@@ -94,27 +97,15 @@ class FastEvaluator {
       });
     };
     const int hidden = sum([](const Fold& fold) { return fold.hidden(); });
-    const bool one_way = Windows || state_.tables.legs_from.data != state_.tables.legs_to.data;
+    const bool one_way = state_.tables.legs_from.data != state_.tables.legs_to.data;
     if (one_way && sum([](const Fold& fold) { return fold.count; }) != hidden) return false;
     const Cost legs = hidden == 0 ? 0 : sum([](const Fold& fold) { return fold.legs; });
-    const int load = hidden == 0 ? 0 : sum([](const Fold& fold) { return fold.task.demand; });
+    const int load = hidden == 0 ? 0 : sum([](const Fold& fold) { return fold.load; });
     Team{}.once([&] {
       slot.folded = hidden;
       slot.totals = slot.totals + RouteTotals{legs * slot.rules.rate, load};
     });
     return true;
-  }
-
-  /// Of an edit whose visits stand at workspace positions `first` to `last`.
-  WAYPOST_SHARED EditTiming timing(const SlotType& slot, const Edit& edit, int first,
-                                   int last) const {
-    if (!Windows || state_.marks == nullptr) return {};
-    const Mark* marks = state_.marks + slot.offset;
-    const Mark before = edit.from > 0 ? marks[edit.from - 1] : Mark{.earliest = slot.rules.open};
-    const Mark after = marks[edit.to];
-    return {-minus_latest_[first] - drive(first) - before.earliest,
-            earliest_[last] - after.earliest, before.earliest - before.busy,
-            after.earliest - after.busy};
   }
 
   /// What two changes of a route's load cost together, beyond what each costs alone, or
@@ -128,14 +119,6 @@ class FastEvaluator {
       return overload_cost(state.settings.overload_price, load + more, capacity);
     };
     return cost(one + other) - cost(one) - cost(other) + cost(0);
-  }
-
-  /// Brings a route's marks up to date, if there are any.
-  template <class AnyTeam>
-  static WAYPOST_SHARED void mark(const AnyTeam& team, const SearchState& state,
-                                  const RouteHeader& route, int changed) {
-    if (state.marks == nullptr) return;
-    write_marks<Windows>(team, state, route.type, route.offset, route.length, changed);
   }
 
   /// False if a route's totals alone break a rule.
@@ -154,7 +137,8 @@ class FastEvaluator {
         const SlotType& slot = space.slots[lowest_bit(changed)];
         const int start = slot.start;
         const auto late = [&](int at) {
-          return earliest_[start + at] + drive(start + at + 1) > -minus_latest_[start + at + 1];
+          return earliest_[start + at] + space.visits[start + at + 1].leg >
+                 -minus_latest_[start + at + 1];
         };
         if (Team{}.first(slot.end - start, late) >= 0) return false;
       }
@@ -200,7 +184,7 @@ class FastEvaluator {
       const std::int32_t start = arrival > task.open ? arrival : task.open;
       fits &= (arrival <= task.close) & (start + task.work + out <= -minus_latest_[position]);
     }
-    if (fits && in + out < kFastNoRoad && !next.closed()) [[unlikely]]
+    if (fits && in + out < kFastNoRoad && !is_fold(next)) [[unlikely]]
       take(cost, -1);
   }
 
@@ -231,6 +215,9 @@ class FastEvaluator {
  protected:
   using TimeStep = Step<std::int32_t>;
 
+  /// Of a visit that is not a start.
+  static WAYPOST_SHARED bool is_fold(Space::VisitType visit) { return kJoins && visit.closed(); }
+
   WAYPOST_SHARED std::int32_t leg_to(const Job& job, int from) const {
     if (state_.tables.legs_from.data != nullptr) return job.legs_to[from];
     return fast_leg(state_.tables, from, job.node);
@@ -253,27 +240,16 @@ class FastEvaluator {
     return overload_cost(state_.settings.overload_price, load, slot.rules.capacity);
   }
 
-  /// The time that it takes to reach a visit that is not a start.
-  WAYPOST_SHARED std::int32_t drive(int position) const {
-    return space.visits[position].closed() ? 0 : space.visits[position].leg;
-  }
-
-  WAYPOST_SHARED FastTask task_at(int position) const {
-    const auto visit = space.visits[position];
-    if (visit.closed()) return space.folds[visit.leg].task;
-    return state_.tables.tasks[visit.node()];
-  }
-
   /// From the earliest departure before the task at `position` to the earliest from it.
   WAYPOST_SHARED TimeStep leave(int position) const {
-    const FastTask task = task_at(position);
-    return {drive(position) + task.work, task.open + task.work};
+    const FastTask task = state_.tables.tasks[space.node(position)];
+    return {space.visits[position].leg + task.work, task.open + task.work};
   }
 
   /// From the latest arrival after the task at `position` to the latest at it, both negated.
   WAYPOST_SHARED TimeStep reach(int position) const {
-    const FastTask task = task_at(position);
-    return {drive(position + 1) + task.work, -task.close};
+    const FastTask task = state_.tables.tasks[space.node(position)];
+    return {space.visits[position + 1].leg + task.work, -task.close};
   }
 
   // The same for any visit: a terminal sets the clock anew.

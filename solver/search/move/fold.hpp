@@ -1,5 +1,5 @@
-// Folding long routes: a move in a fast tier copies only the visits that are near its seed. Each
-// stretch between them is summed up from the route's marks, and has no gaps.
+// Folding long routes: a move in the capacity tier copies only the visits that are near its seed.
+// Each stretch between them is summed up from the route's marks, and has no gaps.
 #pragma once
 
 #include "solver/search/move/state.hpp"
@@ -52,11 +52,9 @@ struct Hidden {
 
 /// A hidden stretch and the visit that follows it. That visit stands for both in a workspace: it
 /// is closed, and its leg is the number of its fold.
-struct alignas(16) Fold {
-  /// As if they were one task, reached by no leg. Its window counts on no more leeway than the old
-  /// route had.
-  FastTask task;
+struct Fold {
   Cost legs;
+  std::int32_t load;
   int first;  ///< The first hidden visit, in SearchState::visits.
   int count;  ///< Of hidden visits. Negative if they are driven backwards.
 
@@ -68,49 +66,29 @@ struct alignas(16) Fold {
     const Mark from = state.marks[before];
     const Mark to = state.marks[after];
     const int count = after - before - 1;
-    if (reversed) {
-      // The stretch ends on `before`, whose own demand is no part of the difference.
-      const auto* visits = static_cast<const Visit<std::int32_t>*>(state.visits);
-      const std::int32_t load = state.marks[after - 1].load - from.load +
-                                state.tables.tasks[visits[before].node()].demand;
-      return {{load, 0, 0, 0}, to.legs - from.legs, after - 1, -count};
-    }
-    const std::int32_t busy = to.busy - from.busy;
-    return {{to.load - from.load, to.earliest - busy, from.latest, busy},
-            to.legs - from.legs,
-            before + 1,
-            count};
+    if (!reversed) return {to.legs - from.legs, to.load - from.load, before + 1, count};
+    // The stretch ends on `before`, whose own demand is no part of the difference.
+    const auto* visits = static_cast<const Visit<std::int32_t>*>(state.visits);
+    const std::int32_t load =
+        state.marks[after - 1].load - from.load + state.tables.tasks[visits[before].node()].demand;
+    return {to.legs - from.legs, load, after - 1, -count};
   }
 };
 
-/// Writes the marks of a route whose visits from `changed` on are new.
-template <bool Windows, class Team>
-WAYPOST_SHARED void write_marks(const Team& team, const SearchState& state, int type, int offset,
-                                int length, int changed) {
-  const auto* visits = static_cast<const Visit<std::int32_t>*>(state.visits) + offset;
-  Mark* marks = state.marks + offset;
-  const FastType vehicle = state.tables.types[type];
+/// Writes the marks, if there are any, of a route whose visits from `changed` on are new.
+template <class Team>
+WAYPOST_SHARED void write_marks(const Team& team, const SearchState& state,
+                                const RouteHeader& route, int changed) {
+  if (state.marks == nullptr) return;
+  const auto* visits = static_cast<const Visit<std::int32_t>*>(state.visits) + route.offset;
+  Mark* marks = state.marks + route.offset;
   team.scan(
-      length + 1 - changed, changed > 0 ? marks[changed - 1] : Mark{.earliest = vehicle.open},
+      route.length + 1 - changed, changed > 0 ? marks[changed - 1] : Mark{},
       [&](int index) {
         const auto visit = visits[changed + index];
-        const FastTask task = state.tables.tasks[visit.node()];
-        if (!Windows) return Mark{visit.leg, task.demand};
-        return Mark{visit.leg, task.demand, visit.leg + task.work, task.open + task.work};
+        return Mark{visit.leg, state.tables.tasks[visit.node()].demand};
       },
       [&](int index, const Mark& mark) { marks[changed + index] = mark; });
-  if constexpr (Windows) {
-    // Latest times, negated, add up backwards as earliest ones do forwards.
-    team.scan(
-        length, Mark{.earliest = -vehicle.close},
-        [&](int index) {
-          const auto next = visits[length - index];
-          const FastTask task = state.tables.tasks[next.node()];
-          return Mark{.busy = next.leg + task.work,
-                      .earliest = next.leg - (index == 0 ? vehicle.close : task.close)};
-        },
-        [&](int index, const Mark& mark) { marks[length - 1 - index].latest = -mark.earliest; });
-  }
 }
 
 }  // namespace waypost::search

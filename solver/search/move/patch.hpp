@@ -98,16 +98,12 @@ WAYPOST_SHARED bool write_patch(const M& move, std::size_t id) {
     const int count = unfold(move, changes, visits + used, state.patch_capacity - used);
     if (count < 0) return false;
     team.once([&] {
-      Edit edit{.route = slot.route,
-                .from = old_position(move, slot, changes.first - 1) + 1,
-                .to = old_position(move, slot, changes.last),
-                .first = used,
-                .count = count,
-                .change = slot.totals - move.routes[slot.route].totals};
-      if constexpr (M::Evaluator::kJoins) {
-        edit.timing = move.evaluator.timing(slot, edit, changes.first, changes.last);
-      }
-      patch.edit[edits] = edit;
+      patch.edit[edits] = {.route = slot.route,
+                           .from = old_position(move, slot, changes.first - 1) + 1,
+                           .to = old_position(move, slot, changes.last),
+                           .first = used,
+                           .count = count,
+                           .change = slot.totals - move.routes[slot.route].totals};
     });
     used += count;
     ++edits;

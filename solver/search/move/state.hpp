@@ -59,17 +59,14 @@ struct RouteTotals {
   }
 };
 
-/// A fast tier's sums along a route, up to the departure from one visit.
+/// Sums along a route that may be folded, up to and including one visit.
 struct Mark {
   Cost legs = 0;
   std::int32_t load = 0;
-  std::int32_t busy = 0;  ///< Time spent driving and working. This and the rest need windows.
-  std::int32_t earliest = 0;
-  std::int32_t latest = 0;  ///< That keeps the rest of the route. It does not add up.
+  std::int32_t unused = 0;  ///< A warp passes a mark on word by word, so it has no padding.
 
   WAYPOST_SHARED Mark operator+(const Mark& next) const {
-    return {legs + next.legs, load + next.load, busy + next.busy,
-            std::max(earliest + next.busy, next.earliest)};
+    return {legs + next.legs, load + next.load};
   }
 };
 
@@ -110,29 +107,6 @@ struct alignas(64) IndividualState {
   Mode mode = Mode::anneal;
 };
 
-/// What an edit does to its route's times. Waits are counted on the old route, from its start.
-struct EditTiming {
-  std::int32_t leeway = 0;  ///< How much later than now the vehicle may come to the edit.
-  std::int32_t push = 0;    ///< How much later than now it leaves the edit.
-  std::int32_t waited_before = 0;
-  std::int32_t waited_after = 0;
-};
-
-/// A bound on the delay that edits cause, as it is carried along their route.
-class Lag {
- public:
-  /// False if the edit cannot bear it.
-  WAYPOST_SHARED bool pass(const EditTiming& edit) {
-    const std::int32_t delay = std::max(with_waits_ - edit.waited_before, 0);
-    if (delay > edit.leeway) return false;
-    with_waits_ = std::max(delay + edit.push, 0) + edit.waited_after;
-    return true;
-  }
-
- private:
-  std::int32_t with_waits_ = 0;
-};
-
 /// New visits for positions `from` to `to` of a route. The last keeps its node.
 struct Edit {
   int route;
@@ -141,7 +115,6 @@ struct Edit {
   int first;  ///< Among the patch's visits.
   int count;
   RouteTotals change;
-  EditTiming timing;
 
   WAYPOST_SHARED int growth() const { return count - (to + 1 - from); }
 };
@@ -191,7 +164,7 @@ struct MoveSettings {
   int far_percent = 0;      ///< That look at a route from anywhere.
   int wild_percent = 0;     ///< That overlook a third of the gaps, not one in a hundred.
   int empty_slots = 1;
-  int fold_length = 0;       ///< Routes longer than this are folded, where the state allows it.
+  int fold_length = 0;       ///< Routes longer than this are folded, if any are.
   int shown_neighbours = 0;  ///< Of the seed, whose visits a folded route shows.
   int shown_margin = 1;      ///< Visits that it shows on either side of those.
   int passes = 3;            ///< Of a commit.
@@ -211,8 +184,8 @@ struct SearchState {
 
   IndividualState* individuals = nullptr;
   RouteHeader* routes = nullptr;
-  void* visits = nullptr;  ///< Of the tier's own Visit type, as are `patch_visits`.
-  Mark* marks = nullptr;   ///< Parallel to `visits`. Null unless folds or joint edits need them.
+  void* visits = nullptr;              ///< Of the tier's own Visit type, as are `patch_visits`.
+  Mark* marks = nullptr;               ///< Parallel to `visits`. Null unless `folds`.
   Whereabouts* whereabouts = nullptr;  ///< By individual, then task.
   /// By individual, then task: the rounds that it has spent unassigned, less the current round's
   /// number while it still is.

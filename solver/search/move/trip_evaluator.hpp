@@ -54,9 +54,9 @@ class TripEvaluator : public FastEvaluator<Team, true> {
     chain_spans(0, space.size - 1);
     return (changed & Team{}.ballot(space.slot_count, [&](int index) {
              const SlotType& slot = space.slots[index];
-             const std::int32_t end = earliest_[slot.end - 1] + this->drive(slot.end);
+             const std::int32_t end = earliest_[slot.end - 1] + space.visits[slot.end].leg;
              const std::int32_t start =
-                 -minus_latest_[slot.start + 1] - this->drive(slot.start + 1);
+                 -minus_latest_[slot.start + 1] - space.visits[slot.start + 1].leg;
              return std::max(row(kBusy)[slot.end], end - start) > extra(slot).type.max_span;
            })) == 0;
   }
@@ -204,8 +204,8 @@ class TripEvaluator : public FastEvaluator<Team, true> {
     std::int32_t now = slot.rules.open;
     for (int at = slot.start, busy = 0; at < slot.end; ++at) {
       const FastTask stop = stop_at(at);
-      now = std::max(now + this->drive(at), stop.open);
-      busy += this->drive(at);
+      now = std::max(now + space.visits[at].leg, stop.open);
+      busy += space.visits[at].leg;
       if (!is_task(at)) {
         now = std::max(now, earliest_[at]);
         busy = load = 0;

@@ -12,6 +12,8 @@
 namespace waypost::search {
 namespace {
 
+constexpr int kLongRoute = 200;
+
 /// Keeps the order of values from 0 to 2^63, to one part in a thousand.
 std::uint16_t key_of(double value) {
   const auto bits = [](double number) {
@@ -154,7 +156,7 @@ void Tables::add_usual_lengths() {
   }
 
   for (const VehicleType& type : problem_.types) {
-    double length = std::min(type.max_tasks, kLongestRamp);
+    double length = std::min<double>(type.max_tasks, tasks);
     const auto limit = [&](double available, double needed_by_all) {
       if (needed_by_all > 0) length = std::min(length, tasks * available / needed_by_all);
     };
@@ -165,7 +167,8 @@ void Tables::add_usual_lengths() {
     }
     limit(static_cast<double>(type.shift.close - type.shift.open) / kTicksPerSecond, work + drive);
     limit(static_cast<double>(type.max_duration), drive);
-    usual_lengths_.push_back(static_cast<float>(length));
+    usual_lengths_.push_back(static_cast<float>(std::min<double>(length, kLongestRamp)));
+    long_routes_ |= tier() == Tier::capacity && !problem_.has_dispatch && length >= kLongRoute;
   }
   view_.usual_lengths = usual_lengths_;
 }

@@ -23,6 +23,10 @@ class Tables {
   const TablesView& view() const { return view_; }
   Tier tier() const { return fast_ ? fast_->tier : Tier::general; }
 
+  /// The capacity tier, with routes of hundreds of tasks. Moves then fold them, and commits join
+  /// edits on them. On shorter routes both cost more than they gain.
+  bool long_routes() const { return long_routes_; }
+
   std::span<const int> neighbours(int task) const {
     const auto count = static_cast<std::size_t>(view_.neighbour_count);
     return std::span(neighbours_).subspan(task * count, count);
@@ -57,6 +61,7 @@ class Tables {
   std::vector<float> usual_lengths_;
   TablesView view_;
   bool planar_ = false;
+  bool long_routes_ = false;
   double spacing_ = 0;
   double shortcut_share_ = 0;
   double one_way_share_ = 0;
