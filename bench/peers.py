@@ -30,7 +30,7 @@ def pyvrp_rounding(instance: Path) -> str:
     kind = found[1] if found else "CVRP"
     if kind in ("CVRP", "TSP"):
         return "round"
-    return "dimacs" if kind in ("VRPTW", "CVRPTW") else "exact"
+    return "dimacs" if kind in ("VRPTW", "CVRPTW", "PCVRPTW", "MTVRPTWR") else "exact"
 
 
 def run_pyvrp(args: argparse.Namespace) -> tuple[dict[str, Any], float]:
@@ -49,8 +49,9 @@ def run_pyvrp(args: argparse.Namespace) -> tuple[dict[str, Any], float]:
             "vehicle": int(next(vehicles[route.vehicle_type()])) + 1,
             "steps": [
                 {"type": "job", "id": data.client(visit.idx).location + 1}
-                for visit in route
                 if visit.is_client()
+                else {"type": "reload", "id": data.depot(visit.idx).location + 1}
+                for visit in list(route)[1:-1]
             ],
         }
         for route in best.routes()

@@ -71,7 +71,9 @@ class Solvers:
         verdict = json.loads(output)
         if not verdict["feasible"]:
             raise RunError("infeasible: " + verdict["violations"][0]["message"])
-        return Score(verdict["cost"], verdict["routes"], verdict["unassigned"], verdict["priority"])
+        # In the sets with prizes every job has one, so the cost accounts for those left out.
+        unassigned = 0 if "lost_prizes" in verdict else verdict["unassigned"]
+        return Score(verdict["cost"], verdict["routes"], unassigned, verdict["priority"])
 
     def best_known(self, instance: Path) -> Score | None:
         """From the folder's best.csv, or else from the .sol file of the same name."""
