@@ -16,12 +16,14 @@ namespace {
 
 /// Below this, every rank scores all orders in a moment, and some parts could be empty.
 constexpr std::size_t kFewestTasksToSplit = 8;
+/// With fewer, a plan's overall shape decides its cost, and whole searches are the better use.
+constexpr int kFewestRoutes = 40;
 /// A smaller region leaves too little to rearrange.
 constexpr int kRoutesInRegion = 5;
 constexpr int kTasksInRegion = 50;
 /// Of the budget, for each island's own search of the whole problem.
 constexpr double kShareAlone = 0.4;
-constexpr double kEpochsForRegion = 0.67;
+constexpr double kEpochsForRegion = 1.4;
 constexpr int kMostEpochs = 8;
 
 /// The best feasible plan of those that it is offered.
@@ -70,7 +72,7 @@ class Island {
     Leader leader(problem_, plans.front());
     for (Plan& plan : plans) leader.offer(std::move(plan));
 
-    // An epoch searches a region about as deeply as the whole budget would the whole problem.
+    // An epoch searches a region about as deeply as the first stage did the whole problem.
     const int epochs =
         std::clamp<int>(std::lround(regions_of(leader.plan()) * kEpochsForRegion), 1, kMostEpochs);
     for (int epoch = 1; epoch <= epochs; ++epoch) {
@@ -151,7 +153,7 @@ class Island {
 
 bool may_have_regions(const Problem& problem) {
   if (std::ssize(problem.tasks) < 2 * kTasksInRegion ||
-      std::ssize(problem.vehicles) < 2 * kRoutesInRegion) {
+      std::ssize(problem.vehicles) < kFewestRoutes) {
     return false;
   }
   validate(problem);
@@ -171,9 +173,10 @@ Solution search_island(Meetings& meetings, const Problem& problem, SolveOptions 
   brief.on_progress = nullptr;
   const Solution first = solve(problem, brief);
   Island island(meetings, problem, options);
-  Solution solution = island.regions_of(first.plan) > 1
-                          ? island.run(first.plan)
-                          : solve(starting_from(problem, first.plan), meetings.attended(options));
+  Solution solution =
+      std::ssize(first.plan.routes) >= kFewestRoutes && island.regions_of(first.plan) > 1
+          ? island.run(first.plan)
+          : solve(starting_from(problem, first.plan), meetings.attended(options));
   WarmStart{{}, first.repairs}.report_in(solution);
   return solution;
 }

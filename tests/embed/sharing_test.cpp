@@ -103,8 +103,14 @@ TEST(Convoys, RunWithoutALauncherAndPassOnErrors) {
   EXPECT_EQ(calls, 5);
 }
 
+Problem many_routes() {
+  Problem problem = generate({ProblemKind::vrptw, 200});
+  for (Vehicle& vehicle : problem.vehicles) vehicle.max_tasks = 4;
+  return problem;
+}
+
 TEST(RanksOnThreads, AreRepeatableIslands) {
-  const Problem problem = generate({ProblemKind::cvrp, 200});
+  const Problem problem = many_routes();
   const Solution solution = solve_on_threads(3, problem, kFewMoves, search_island);
   EXPECT_EQ(solution.moves, 3 * 600);
   EXPECT_EQ(check(problem, solution.plan).assigned, 200);
@@ -145,8 +151,7 @@ TEST(RanksOnThreads, AllStopWhenOneThrows) {
     return search_island(meetings, problem, options);
   };
   const SolveOptions endless{.iterations = 1'000'000'000'000, .device = Device::cpu};
-  EXPECT_THROW(solve_on_threads(3, generate({ProblemKind::cvrp, 200}), endless, second_throws),
-               DeviceError);
+  EXPECT_THROW(solve_on_threads(3, many_routes(), endless, second_throws), DeviceError);
 }
 
 }  // namespace

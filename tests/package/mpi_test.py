@@ -27,6 +27,14 @@ def mpirun(*arguments, **environment):
     return subprocess.run([*LAUNCHER, *arguments], stdin=subprocess.DEVNULL, env=env, **options)
 
 
+def many_routes():
+    """Enough for the islands to divide."""
+    problem = scattered(200)
+    for vehicle in problem["vehicles"]:
+        vehicle["capacity"] = [23]
+    return problem
+
+
 class Mpi(InFolder):
     def printed(self, *arguments):
         result = mpirun(*arguments)
@@ -50,7 +58,7 @@ class Mpi(InFolder):
                 job.terminate()
 
     def test_islands_give_one_repeatable_plan_that_mixes_their_work(self):
-        path = self.file("day.json", scattered(120))
+        path = self.file("day.json", many_routes())
         flags = ("solve", path, "--iterations", 8000)
         report = self.printed(*ranks(3, *flags))
         self.assertEqual(report["summary"]["moves"], 3 * 8000)
@@ -69,7 +77,7 @@ class Mpi(InFolder):
             self.assertTrue(output_of("check", path, self.file("plan.json", report))["feasible"])
 
     def test_two_ranks_share_a_gpu(self):
-        path = self.file("day.json", scattered(120))
+        path = self.file("day.json", many_routes())
         flags = ("solve", path, "--iterations", 8000, "--device")
         if run(*flags, "gpu").returncode != 0:
             self.skipTest("no GPU")
@@ -98,7 +106,7 @@ class Mpi(InFolder):
         self.assertEqual(self.printed(*ranks(2, "exact", path))["summary"]["cost"], optimum)
 
     def test_a_lost_rank_leaves_the_best_plan_on_disk(self):
-        path, plan = self.file("day.json", scattered(120)), self.folder / "plan.json"
+        path, plan = self.file("day.json", many_routes()), self.folder / "plan.json"
         self.lose_a_rank(("solve", path, "--iterations", 3_000_000), plan)
         self.assertTrue(output_of("check", path, plan)["feasible"])
         self.assertEqual(json.loads(plan.read_text())["method"], "unfinished")
