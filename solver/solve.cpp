@@ -33,9 +33,7 @@ Solution find_plan(const CompactProblem& compact, const Plan& start, const Solve
     if (std::optional<Solution> proven = prove_within(compact, seconds, options)) return *proven;
   }
   std::vector<TypedRoute> routes = compact.from_plan(start);
-  if (!compact.view().has_dispatch) {
-    if (std::optional<Solution> tour = tsp::solve_tour(compact, options, routes)) return *tour;
-  }
+  if (std::optional<Solution> tour = tsp::solve_tour(compact, options, routes)) return *tour;
   search::Campaign campaign(compact, options, routes);
   search::squeeze(campaign);
   search::anneal(campaign);

@@ -11,7 +11,6 @@
 #include "gpu/search/warp.cuh"
 #include "solver/batch/launcher.hpp"
 #include "solver/search/backend/bind.hpp"
-#include "solver/search/move/evaluators.hpp"
 
 namespace waypost::gpu {
 namespace {
@@ -82,12 +81,6 @@ struct Group {
   std::size_t proposals = 0;  ///< Of all in one round.
   const Stint* on_device = nullptr;
 };
-
-RoundKernels kernels_of(const search::Tables& tables) {
-  return search::with_evaluator<WarpTeam>(
-      tables,
-      []<class Evaluator>(std::type_identity<Evaluator>) { return round_kernels<Evaluator>(); });
-}
 
 class GpuLauncher final : public search::Launcher {
  public:

@@ -5,7 +5,7 @@
 #include "gpu/device_view.cuh"
 #include "gpu/search/kernels.hpp"
 #include "gpu/search/warp.cuh"
-#include "solver/search/backend/backend.hpp"
+#include "solver/search/backend/bind.hpp"
 #include "solver/search/move/evaluators.hpp"
 
 namespace waypost::gpu {
@@ -38,20 +38,55 @@ struct Lane {
   std::array<cudaEvent_t, 2> marks{};
 };
 
-int device_attribute(cudaDeviceAttr which) {
-  int device = 0;
-  int value = 0;
-  check(cudaGetDevice(&device), "choosing a GPU");
-  check(cudaDeviceGetAttribute(&value, which, device), "describing the GPU");
-  return value;
+std::byte* room(Buffer<std::byte>& buffer, std::size_t bytes) {
+  if (buffer.size() < bytes) {
+    buffer = {};
+    buffer = Buffer<std::byte>(bytes + bytes / 4);
+  }
+  return buffer.data();
+}
+
+/// The memory of one run, as search::bind takes it. The buffers are reused from run to run.
+struct DeviceMemory {
+  std::vector<Buffer<std::byte>>& buffers;
+  cudaStream_t stream;
+  std::size_t taken = 0;
+
+  template <class T>
+  T* scratch(std::size_t count) {
+    if (taken == buffers.size()) buffers.emplace_back();
+    return reinterpret_cast<T*>(room(buffers[taken++], count * sizeof(T)));
+  }
+
+  template <class T>
+  T* share(const std::vector<T>& host) {
+    T* copy = scratch<T>(host.size());
+    check(
+        cudaMemcpyAsync(copy, host.data(), host.size() * sizeof(T), cudaMemcpyHostToDevice, stream),
+        "copying to the GPU");
+    return copy;
+  }
+
+  template <class T>
+  T* filled(std::size_t count, int byte) {
+    T* array = scratch<T>(count);
+    if (count > 0)
+      check(cudaMemsetAsync(array, byte, count * sizeof(T), stream), "clearing GPU memory");
+    return array;
+  }
+};
+
+template <class T>
+void fetch(std::vector<T>& host, const void* device, std::size_t count) {
+  host.resize(count);
+  check(cudaMemcpy(host.data(), device, count * sizeof(T), cudaMemcpyDeviceToHost),
+        "copying from the GPU");
 }
 
 class GpuBackend final : public search::Backend {
  public:
   explicit GpuBackend(const search::Tables& tables)
-      : kernels_(search::with_evaluator<WarpTeam>(
-            tables, []<class Evaluator>(
-                        std::type_identity<Evaluator>) { return round_kernels<Evaluator>(); })),
+      : kernels_(kernels_of(tables)),
         processors_(device_attribute(cudaDevAttrMultiProcessorCount)),
         tier_(tables.tier()),
         scorer_({.device = Device::gpu, .stream = lanes_[0].stream}) {
@@ -103,66 +138,19 @@ class GpuBackend final : public search::Backend {
   }
 
  private:
-  template <class T>
-  static T* room(Buffer<T>& buffer, std::size_t size) {
-    if (buffer.size() < size) {
-      buffer = {};
-      buffer = Buffer<T>(size + size / 4);
-    }
-    return buffer.data();
-  }
-
-  template <class T>
-  T* send(Buffer<T>& buffer, const std::vector<T>& host) {
-    check(cudaMemcpyAsync(room(buffer, host.size()), host.data(), host.size() * sizeof(T),
-                          cudaMemcpyHostToDevice, lanes_[0].stream),
-          "copying to the GPU");
-    return buffer.data();
-  }
-
-  template <class T>
-  T* filled(Buffer<T>& buffer, std::size_t size, int byte) {
-    check(cudaMemsetAsync(room(buffer, size), byte, size * sizeof(T), lanes_[0].stream),
-          "clearing GPU memory");
-    return buffer.data();
-  }
-
-  void upload(const search::Arena& arena, const search::Rounds& rounds) {
-    const std::size_t individuals = arena.individuals.size();
-    const std::size_t patches = individuals * rounds.proposals;
-    state_.settings = rounds.settings;
-    state_.proposals = rounds.proposals;
-    state_.capacity = arena.capacity;
-    state_.patch_capacity = arena.patch_capacity;
-    state_.folds = arena.folds;
-    state_.individuals = send(individuals_, arena.individuals);
-    state_.routes = send(routes_, arena.routes);
-    state_.visits = send(visits_, arena.visits);
-    state_.marks = arena.marks.empty() ? nullptr : send(marks_, arena.marks);
-    state_.whereabouts = send(whereabouts_, arena.whereabouts);
-    state_.absences = send(absences_, arena.absences);
-    state_.bids = room(bids_, individuals * search::bid_stride(rounds.proposals));
-    state_.patches = room(patches_, patches);
-    state_.patch_visits =
-        room(patch_visits_, patches * arena.patch_capacity * kernels_.visit_bytes);
-    state_.ledgers = filled(ledgers_, arena.routes.size(), 0);
-    state_.edited = room(edited_, arena.routes.size());
-    state_.route_claims = filled(route_claims_, arena.routes.size(), 0xff);
-    state_.task_claims = filled(task_claims_, arena.whereabouts.size(), 0xff);
+  void upload(search::Arena& arena, const search::Rounds& rounds) {
+    DeviceMemory memory{buffers_, lanes_[0].stream};
+    search::bind(state_, arena, rounds, kernels_.visit_bytes, memory);
     check(cudaStreamSynchronize(lanes_[0].stream), "copying to the GPU");
   }
 
   /// By way of copies, so that a failure leaves the arena whole.
   void download(search::Arena& arena) {
-    fetched_.individuals.resize(arena.individuals.size());
-    fetched_.whereabouts.resize(arena.whereabouts.size());
-    individuals_.download(fetched_.individuals);
-    whereabouts_.download(fetched_.whereabouts);
-    fetched_.visits.resize(arena.visit_words > 0 ? arena.visits.size() : 0);
-    if (arena.visit_words > 0) visits_.download(fetched_.visits);
+    fetch(fetched_.individuals, state_.individuals, arena.individuals.size());
+    fetch(fetched_.whereabouts, state_.whereabouts, arena.whereabouts.size());
+    if (arena.visit_words > 0) fetch(fetched_.visits, state_.visits, arena.visits.size());
     if (arena.individuals.front().mode != search::Mode::anneal) {
-      fetched_.absences.resize(arena.absences.size());
-      absences_.download(fetched_.absences);
+      fetch(fetched_.absences, state_.absences, arena.absences.size());
       arena.absences.swap(fetched_.absences);
     }
     if (arena.visit_words > 0) arena.visits.swap(fetched_.visits);
@@ -226,24 +214,17 @@ class GpuBackend final : public search::Backend {
   DeviceCopies copies_;
   search::SearchState state_;
   search::Arena fetched_;
-
-  Buffer<search::IndividualState> individuals_;
-  Buffer<search::RouteHeader> routes_;
-  Buffer<std::uint64_t> visits_;
-  Buffer<search::Mark> marks_;
-  Buffer<search::Whereabouts> whereabouts_;
-  Buffer<int> absences_;
-  Buffer<std::uint32_t> bids_;
-  Buffer<search::Patch> patches_;
-  Buffer<std::byte> patch_visits_;
-  Buffer<search::Ledger> ledgers_;
-  Buffer<int> edited_;
-  Buffer<std::uint64_t> route_claims_;
-  Buffer<std::uint64_t> task_claims_;
+  std::vector<Buffer<std::byte>> buffers_;
   Buffer<std::byte> spilled_;
 };
 
 }  // namespace
+
+RoundKernels kernels_of(const search::Tables& tables) {
+  return search::with_evaluator<WarpTeam>(
+      tables,
+      []<class Evaluator>(std::type_identity<Evaluator>) { return round_kernels<Evaluator>(); });
+}
 
 std::unique_ptr<search::Backend> make_search_backend(const search::Tables& tables) {
   return std::make_unique<GpuBackend>(tables);

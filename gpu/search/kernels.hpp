@@ -4,6 +4,7 @@
 #include <cstddef>
 
 #include "solver/search/move/state.hpp"
+#include "solver/search/tables/tables.hpp"
 
 namespace waypost::gpu {
 
@@ -30,5 +31,8 @@ struct RoundKernels {
 /// Instantiated in one file for each evaluator, so that they compile side by side.
 template <class Evaluator>
 RoundKernels round_kernels();
+
+/// Those of the evaluator that the problem needs.
+RoundKernels kernels_of(const search::Tables& tables);
 
 }  // namespace waypost::gpu

@@ -140,7 +140,7 @@ TEST(Rounds, KeepFoldedRoutesWithJointEditsFeasibleAndTheirCostsTrue) {
           static_cast<float>(2 * temperature_unit(tables, campaign.best()));
       Arena arena;
       arena.pack(tables, population, {.scan_length = 160, .fold_length = 16}, Random(1));
-      ASSERT_TRUE(arena.folds) << problem.name;
+      ASSERT_TRUE(arena.folds()) << problem.name;
       make_cpu_backend(tables, 2)->run(arena, rounds);
       arena.unpack(population);
       EXPECT_NE(population[0].nodes, campaign.best().nodes);

@@ -75,9 +75,10 @@ void Arena::pack(const Tables& tables, std::span<const Individual> population, c
       std::max(pair, scanned) + kWorkspaceReserve + (problem.has_dispatch ? kDispatchReserve : 0);
   // A task that is hard to place may need a gap that is far from it.
   const auto unplaced = static_cast<std::int64_t>(population.size() * problem.tasks - placed);
-  folds = tables.long_routes() && longest > layout.fold_length && layout.mode == Mode::anneal &&
-          unplaced <= std::ssize(population) * std::ssize(layout.parked);
-  if (folds) {
+  const bool folding = tables.long_routes() && longest > layout.fold_length &&
+                       layout.mode == Mode::anneal &&
+                       unplaced <= std::ssize(population) * std::ssize(layout.parked);
+  if (folding) {
     const int chunk = 1 << Hidden::most_of(2 * longest + 16).size_bits;
     capacity = std::min(capacity, scanned + kMaxCut / 2 + 8 * chunk + kWorkspaceReserve);
     patch_capacity += scanned;
@@ -98,7 +99,7 @@ void Arena::pack(const Tables& tables, std::span<const Individual> population, c
     visits.resize(size * (sizeof(typename Evaluator::Space::VisitType) / sizeof visits[0]));
     visit_words =
         problem.has_reloads ? sizeof(typename Evaluator::Space::VisitType) / sizeof visits[0] : 0;
-    marks.resize(folds ? size : 0);
+    marks.resize(folding ? size : 0);
     const SearchState state{.problem = problem,
                             .tables = tables.view(),
                             .visits = visits.data(),

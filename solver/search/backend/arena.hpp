@@ -34,7 +34,9 @@ struct Arena {
   /// The size of a visit, if routes hold reloads: those are read back from `visits`. Otherwise 0.
   int visit_words = 0;
   int patch_capacity = 0;
-  bool folds = false;
+
+  /// Whether moves may fold routes.
+  bool folds() const { return !marks.empty(); }
 
   /// `random` chooses which unused vehicles to offer, when there are too many for all.
   void pack(const Tables& tables, std::span<const Individual> population, const Layout& layout,

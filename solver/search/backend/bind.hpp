@@ -19,7 +19,6 @@ void bind(SearchState& state, Arena& arena, const Rounds& rounds, std::size_t vi
   state.proposals = rounds.proposals;
   state.capacity = arena.capacity;
   state.patch_capacity = arena.patch_capacity;
-  state.folds = arena.folds;
   state.individuals = memory.share(arena.individuals);
   state.routes = memory.share(arena.routes);
   state.visits = memory.share(arena.visits);

@@ -3,7 +3,7 @@
 #include <atomic>
 #include <thread>
 
-#include "solver/search/backend/backend.hpp"
+#include "solver/search/backend/bind.hpp"
 #include "solver/search/move/commit.hpp"
 #include "solver/search/move/evaluators.hpp"
 #include "solver/search/move/propose.hpp"
@@ -19,18 +19,41 @@ constexpr int kMovesForOneMember = 2;
 /// Memory whose pages are touched only when they are used.
 class Scratch {
  public:
-  template <class T>
-  T* take(std::size_t count) {
-    if (count * sizeof(T) > size_) {
-      size_ = count * sizeof(T) * 5 / 4;
+  std::byte* take(std::size_t bytes) {
+    if (bytes > size_) {
+      size_ = bytes * 5 / 4;
       bytes_ = std::make_unique_for_overwrite<std::byte[]>(size_);
     }
-    return reinterpret_cast<T*>(bytes_.get());
+    return bytes_.get();
   }
 
  private:
   std::unique_ptr<std::byte[]> bytes_;
   std::size_t size_ = 0;
+};
+
+/// The memory of one run, as `bind` takes it. Each array reuses the block that it had before.
+struct HostMemory {
+  std::vector<Scratch>& blocks;
+  std::size_t taken = 0;
+
+  template <class T>
+  T* share(std::vector<T>& array) {
+    return array.data();
+  }
+
+  template <class T>
+  T* scratch(std::size_t count) {
+    if (taken == blocks.size()) blocks.emplace_back();
+    return reinterpret_cast<T*>(blocks[taken++].take(count * sizeof(T)));
+  }
+
+  template <class T>
+  T* filled(std::size_t count, int byte) {
+    std::byte* bytes = scratch<std::byte>(count * sizeof(T));
+    std::fill_n(bytes, count * sizeof(T), static_cast<std::byte>(byte));
+    return reinterpret_cast<T*>(bytes);
+  }
 };
 
 /// The proposals of one individual, numbered through all rounds, for the threads that share them.
@@ -56,7 +79,7 @@ class Worker {
       : state_(state),
         rounds_(rounds),
         individual_(individual),
-        memory_(scratch_.take<std::byte>(workspace_bytes<Evaluator>(state))) {}
+        memory_(scratch_.take(workspace_bytes<Evaluator>(state))) {}
 
   void work_alone() {
     for (bool more = !rounds_.cutoff.reached(); more; more = commit()) {
@@ -131,33 +154,11 @@ class CpuBackend final : public Backend {
   void run_as(Arena& arena, const Rounds& rounds) {
     const int individuals = static_cast<int>(arena.individuals.size());
     const std::size_t patches = arena.individuals.size() * rounds.proposals;
-    const bool claims = rounds.proposals > 1;
-    route_claims_.assign(claims ? arena.routes.size() : 0, ~std::uint64_t{0});
-    task_claims_.assign(claims ? arena.whereabouts.size() : 0, ~std::uint64_t{0});
-    ledgers_.resize(arena.routes.size());
-    const SearchState state{
-        .problem = tables_.problem(),
-        .tables = tables_.view(),
-        .settings = rounds.settings,
-        .proposals = rounds.proposals,
-        .capacity = arena.capacity,
-        .patch_capacity = arena.patch_capacity,
-        .folds = arena.folds,
-        .individuals = arena.individuals.data(),
-        .routes = arena.routes.data(),
-        .visits = arena.visits.data(),
-        .marks = arena.marks.empty() ? nullptr : arena.marks.data(),
-        .whereabouts = arena.whereabouts.data(),
-        .absences = arena.absences.data(),
-        .build_order = arena.build_order.data(),
-        .bids = bids_.take<std::uint32_t>(individuals * bid_stride(rounds.proposals)),
-        .patches = patches_.take<Patch>(patches),
-        .patch_visits =
-            visits_.take<typename Evaluator::Space::VisitType>(patches * arena.patch_capacity),
-        .ledgers = ledgers_.data(),
-        .edited = edited_.take<int>(arena.routes.size()),
-        .route_claims = route_claims_.data(),
-        .task_claims = task_claims_.data()};
+    SearchState state{.problem = tables_.problem(),
+                      .tables = tables_.view(),
+                      .build_order = arena.build_order.data()};
+    HostMemory memory{blocks_};
+    bind(state, arena, rounds, sizeof(typename Evaluator::Space::VisitType), memory);
 
     const auto moves = static_cast<std::int64_t>(patches) * rounds.count;
     const int threads =
@@ -179,13 +180,7 @@ class CpuBackend final : public Backend {
   const Tables& tables_;
   int threads_;
   RouteScorer scorer_;
-  Scratch bids_;
-  Scratch patches_;
-  Scratch visits_;
-  Scratch edited_;
-  std::vector<Ledger> ledgers_;
-  std::vector<std::uint64_t> route_claims_;
-  std::vector<std::uint64_t> task_claims_;
+  std::vector<Scratch> blocks_;
 };
 
 }  // namespace

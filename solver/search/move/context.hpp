@@ -54,7 +54,7 @@ struct Move {
     return static_cast<const VisitType*>(state.visits) + slot(index).offset;
   }
 
-  WAYPOST_SHARED bool folds() const { return Evaluator::kJoins && state.folds; }
+  WAYPOST_SHARED bool folds() const { return Evaluator::kJoins && state.marks != nullptr; }
 
   WAYPOST_SHARED bool has_shipments() const {
     return Evaluator::kGeneral && state.problem.has_shipments;

@@ -180,12 +180,11 @@ struct SearchState {
   int proposals = 1;  ///< For each individual in each round.
   int capacity = 0;   ///< Visits in a workspace.
   int patch_capacity = 0;
-  bool folds = false;  ///< Moves may fold routes.
 
   IndividualState* individuals = nullptr;
   RouteHeader* routes = nullptr;
   void* visits = nullptr;              ///< Of the tier's own Visit type, as are `patch_visits`.
-  Mark* marks = nullptr;               ///< Parallel to `visits`. Null unless `folds`.
+  Mark* marks = nullptr;               ///< Parallel to `visits`. Null unless moves may fold routes.
   Whereabouts* whereabouts = nullptr;  ///< By individual, then task.
   /// By individual, then task: the rounds that it has spent unassigned, less the current round's
   /// number while it still is.
