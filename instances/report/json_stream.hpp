@@ -4,8 +4,8 @@
 #include <array>
 #include <charconv>
 #include <concepts>
+#include <cstring>
 #include <iosfwd>
-#include <string>
 #include <string_view>
 
 namespace waypost {
@@ -18,35 +18,34 @@ class JsonStream {
   /// `name` must need no escaping.
   JsonStream& key(std::string_view name) {
     word(name);
-    buffer_ += ':';
+    put(':');
     after_value_ = false;
     return *this;
   }
 
   void open(char bracket) {
     separate();
-    buffer_ += bracket;
+    put(bracket);
     after_value_ = false;
   }
 
   void close(char bracket) {
-    buffer_ += bracket;
+    put(bracket);
     after_value_ = true;
-    if (buffer_.size() >= kBlockSize) flush();
   }
 
   /// A value that is JSON already.
   void raw(std::string_view json) {
     separate();
-    buffer_ += json;
+    put(json);
   }
 
   /// A string that needs no escaping.
   void word(std::string_view text) {
     separate();
-    buffer_ += '"';
-    buffer_ += text;
-    buffer_ += '"';
+    put('"');
+    put(text);
+    put('"');
   }
 
   /// Any text. Bytes that are not UTF-8 become U+FFFD.
@@ -70,23 +69,30 @@ class JsonStream {
   void boolean(bool value) { raw(value ? "true" : "false"); }
 
   /// Ends the line and hands everything to the stream.
-  void finish() {
-    buffer_ += '\n';
-    flush();
-  }
+  void finish() { flush("\n"); }
 
  private:
-  static constexpr std::size_t kBlockSize = 1 << 16;
+  static constexpr std::size_t kBlockSize = 1 << 15;
+
+  void put(char letter) { put({&letter, 1}); }
+
+  void put(std::string_view text) {
+    if (text.size() > kBlockSize - used_) return flush(text);
+    std::memcpy(buffer_.data() + used_, text.data(), text.size());
+    used_ += text.size();
+  }
 
   void separate() {
-    if (after_value_) buffer_ += ',';
+    if (after_value_) put(',');
     after_value_ = true;
   }
 
-  void flush();
+  /// Writes the buffer, then `rest`.
+  void flush(std::string_view rest);
 
   std::ostream& out_;
-  std::string buffer_;
+  std::array<char, kBlockSize> buffer_;
+  std::size_t used_ = 0;
   bool after_value_ = false;
 };
 

@@ -15,6 +15,14 @@ namespace {
 
 using Kind = VehicleStep::Kind;
 
+constexpr double kExactIntegers = 9e15;
+
+std::optional<std::int64_t> as_whole(double value) {
+  if (!(std::abs(value) < kExactIntegers)) return std::nullopt;
+  const auto whole = static_cast<std::int64_t>(value);
+  return static_cast<double>(whole) == value ? std::optional(whole) : std::nullopt;
+}
+
 /// Keys come in VROOM's order, for clients that compare text.
 class ReportWriter {
  public:
@@ -25,8 +33,11 @@ class ReportWriter {
     json_.open('{');
     json_.key("code").number(0);
     summary(report);
-    json_.list("unassigned", report.schedule.unassigned,
-               [&](int task) { unassigned(task, reason_for(report, task)); });
+    auto why = report.reasons.begin();
+    json_.list("unassigned", report.schedule.unassigned, [&](int task) {
+      while (why != report.reasons.end() && why->task < task) ++why;
+      unassigned(task, why != report.reasons.end() && why->task == task ? &*why : nullptr);
+    });
     json_.list("routes", report.schedule.routes, [&](const ScheduledRoute& each) { route(each); });
     json_.key("optimal").boolean(report.solution.optimal);
     json_.key("method").text(report.solution.method);
@@ -46,7 +57,10 @@ class ReportWriter {
 
  private:
   void quantity(std::string_view key, double value) {
-    json_.key(key).raw(format_quantity(value / problem_.units.scale));
+    value /= problem_.units.scale;
+    if (const std::optional<std::int64_t> whole = as_whole(value))
+      return json_.key(key).number(*whole);
+    json_.key(key).raw(format_quantity(value));
   }
 
   void amounts(std::string_view key, std::span<const std::int64_t> values) {
@@ -335,11 +349,9 @@ void write_verdict(const Problem& problem, const CheckResult& result,
 }
 
 std::string format_quantity(double value) {
-  constexpr double kExactIntegers = 9e15;
   constexpr double kMillion = 1e6;
+  if (const std::optional<std::int64_t> whole = as_whole(value)) return std::to_string(*whole);
   if (std::abs(value) < kExactIntegers) {
-    const auto whole = static_cast<std::int64_t>(value);
-    if (static_cast<double>(whole) == value) return std::to_string(whole);
     value = std::round(value * kMillion) / kMillion + 0.0;  // Adding zero turns -0 into 0.
   }
   std::array<char, 320> digits;
