@@ -7,7 +7,10 @@
 #include "solver/exact/prove.hpp"
 #include "solver/model/validate.hpp"
 #include "solver/replan/repair.hpp"
+#include "solver/rules/plan_score.hpp"
+#include "solver/schedule/pace.hpp"
 #include "solver/search/phases.hpp"
+#include "solver/search/start/sweep.hpp"
 #include "solver/tour/solve_tour.hpp"
 #include "waypost/check.hpp"
 
@@ -27,17 +30,70 @@ double seconds_for_proof(const SolveOptions& options, int tasks) {
   return options.iterations || options.effort ? std::min(half, moves * kSecondsPerMove) : half;
 }
 
-Solution find_plan(const CompactProblem& compact, const Plan& start, const SolveOptions& options) {
-  if (options.prove_when_cheaper) {
-    const double seconds = seconds_for_proof(options, compact.view().tasks);
-    if (std::optional<Solution> proven = prove_within(compact, seconds, options)) return *proven;
+/// When to give up preparing a search. A small problem is prepared in a moment.
+Cutoff patience(const Problem& problem, const SolveOptions& options, double grace) {
+  constexpr std::size_t kFewestTasks = 1000;
+  if (problem.tasks.size() <= kFewestTasks) return {};
+  if (!options.deadline) return {.stop = options.stop};
+  return {search::after(*options.deadline, grace), options.stop};
+}
+
+Solution unsearched(Plan plan, const SolveOptions& options) {
+  if (options.device == Device::gpu) require_gpu();
+  return {.plan = std::move(plan), .device_note = "the run ended before the search began"};
+}
+
+/// What to fall back on if the search has no time to build its own first plan: `start`, or a sweep.
+std::vector<TypedRoute> stopgap(const ProblemView& view, std::vector<TypedRoute> start,
+                                const Cutoff& give_up) {
+  constexpr double kAmpleSecondsForTask = 1e-3;
+  constexpr double kLeastSeconds = 0.02;
+  const auto now = search::Timer::now();
+  const double left = search::seconds_between(now, give_up.deadline);
+  if (!start.empty() || view.has_locks || view.has_relations ||
+      left > kAmpleSecondsForTask * view.tasks) {
+    return start;
   }
-  std::vector<TypedRoute> routes = compact.from_plan(start);
-  if (std::optional<Solution> tour = tsp::solve_tour(compact, options, routes)) return *tour;
-  search::Campaign campaign(compact, options, routes);
-  search::squeeze(campaign);
-  search::anneal(campaign);
-  return campaign.solution();
+  return search::sweep_plan(view, {search::after(now, std::max(left / 2, kLeastSeconds))});
+}
+
+Solution search_plan(const CompactProblem& compact, const std::vector<TypedRoute>& start,
+                     const SolveOptions& options) {
+  const Cutoff give_up = patience(compact.problem(), options, 0);
+  const std::vector<TypedRoute> spare = stopgap(compact.view(), start, give_up);
+  const std::optional<Score> score =
+      start.empty() && !spare.empty() ? score_plan(compact.view(), spare) : std::nullopt;
+  try {
+    give_up.throw_if_reached();
+    search::Campaign campaign(compact, options, start, give_up);
+    search::squeeze(campaign);
+    search::anneal(campaign);
+    Solution solution = campaign.solution();
+    if (score && score->loss < campaign.best().score.loss && campaign.budget().cutoff().reached()) {
+      solution.plan = compact.to_plan(spare);
+    }
+    return solution;
+  } catch (const CutShort&) {
+    return unsearched(compact.to_plan(spare), options);
+  }
+}
+
+Solution find_plan(const Problem& problem, const Plan& start, const SolveOptions& options) {
+  // With the compact problem, a plan of some kind is only a moment away.
+  constexpr double kGrace = 0.04;
+  std::optional<CompactProblem> compact;
+  try {
+    compact.emplace(problem, patience(problem, options, kGrace));
+  } catch (const CutShort&) {
+    return unsearched(start, options);
+  }
+  if (options.prove_when_cheaper) {
+    const double seconds = seconds_for_proof(options, compact->view().tasks);
+    if (std::optional<Solution> proven = prove_within(*compact, seconds, options)) return *proven;
+  }
+  std::vector<TypedRoute> routes = compact->from_plan(start);
+  if (std::optional<Solution> tour = tsp::solve_tour(*compact, options, routes)) return *tour;
+  return search_plan(*compact, routes, options);
 }
 
 }  // namespace
@@ -45,14 +101,11 @@ Solution find_plan(const CompactProblem& compact, const Plan& start, const Solve
 Solution solve(const Problem& problem, const SolveOptions& options) {
   if (!options.gpus.empty()) return solve_on_gpus(problem, options);
   validate(problem);
-  if (problem.tasks.empty() || problem.vehicles.empty()) {
-    if (options.device == Device::gpu) require_gpu();
-    return {
-        .plan = {}, .device_note = "there is nothing to plan", .optimal = true, .lower_bound = 0};
-  }
-  const CompactProblem compact(problem);
-  const WarmStart start = warm_start(compact, options);
-  Solution solution = find_plan(compact, start.plan, options);
+  const WarmStart start = warm_start(problem, options);
+  SolveOptions searching = options;
+  if (options.deadline)
+    searching.deadline = search::after(*options.deadline, -seconds_to_replay(problem));
+  Solution solution = find_plan(problem, start.plan, searching);
   start.report_in(solution);
   const CheckResult result = check(problem, solution.plan);
   if (!result.feasible()) {

@@ -66,7 +66,7 @@ void run_plot(const CheckFlags& flags) {
   }
   Report report = report_of(problem, stated.plan);
   add_reasons(problem, report);
-  if (flags.geometry) fill_geometry(flags.roads, {}, problem, report.schedule);
+  if (flags.geometry) fill_geometry(flags.roads, {}, problem, report.schedule, report.warnings);
   output.write(problem, report);
   report.warnings.resize(std::min(report.warnings.size(), kMostWarnings));
   print_warnings(report.warnings);

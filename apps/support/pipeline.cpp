@@ -4,17 +4,34 @@
 #include <array>
 #include <utility>
 
-#include "solver/view/compact.hpp"
+#include "solver/replan/repair.hpp"
+#include "solver/schedule/pace.hpp"
+#include "waypost/check.hpp"
+#include "waypost/explain.hpp"
 
 namespace waypost::app {
 namespace {
 
-/// What scheduling and printing take, with a margin for slower machines.
-double seconds_to_report(const Problem& problem) {
+using Span = std::chrono::duration<double>;
+
+Clock::duration duration_of(double seconds) {
+  return std::chrono::duration_cast<Clock::duration>(Span(seconds));
+}
+
+double seconds_to_write(const Problem& problem) {
   constexpr double kFixed = 0.002;
-  constexpr double kPerTask = 2e-6;
-  constexpr double kPerLoad = 5e-8;
+  constexpr double kPerTask = 5e-7;
+  constexpr double kPerLoad = 2e-8;
   return kFixed + problem.tasks.size() * (kPerTask + kPerLoad * problem.dimensions);
+}
+
+/// What to keep for a router's geometry, judged by how long it has taken since it was first
+/// `asked`.
+double seconds_to_trace(Clock::time_point asked, Clock::time_point end) {
+  constexpr double kAmple = 5;
+  const double taken = Span(Clock::now() - asked).count();
+  const double left = std::max(Span(end - Clock::now()).count(), 0.0);
+  return std::min(std::max(2 * taken, std::min(left / 5, kAmple)), left / 2);
 }
 
 class Stopwatch {
@@ -43,7 +60,34 @@ void search(const Order& order, SolveOptions options, const Problem& problem, Re
   const Schedule& schedule = report.schedule = make_schedule(problem, report.solution.plan);
   note(schedule.totals.cost / problem.units.scale, std::ssize(schedule.routes),
        std::ssize(schedule.unassigned));
-  add_reasons(problem, report, options.deadline);
+}
+
+/// A search uses all its time, so this comes out of what a limit may be passed by.
+void give_reasons(const Order& order, std::optional<Clock::time_point> deadline,
+                  const Problem& problem, Report& report) {
+  constexpr double kGrace = 0.03;
+  constexpr double kShareOfLimit = 0.02;
+  constexpr double kPerTask = 2e-6;
+  if (deadline) {
+    *deadline += duration_of(kGrace + std::min(kShareOfLimit * order.time_limit.value_or(0),
+                                               kPerTask * problem.tasks.size()));
+  }
+  report.reasons = explain(problem, report.solution.plan, {deadline});
+}
+
+void keep_steps(const SolveOptions& options, const Problem& problem, Report& report) {
+  // Enough for the best times of all but the largest plans, however short the limit.
+  constexpr double kLeastSeconds = 0.04;
+  std::optional<Clock::time_point> deadline = options.deadline;
+  if (deadline) deadline = std::max(*deadline, after(Clock::now(), kLeastSeconds));
+  report.solution.method = "plan";
+  report.solution.device_note = "plan mode runs on the CPU";
+  report.schedule = schedule_steps(problem, options.stop, deadline);
+  if (const int hurried = report.schedule.hurried_routes; hurried > 0) {
+    report.warnings.push_back("the time limit came before the best times of " +
+                              std::to_string(hurried) +
+                              " route(s): their steps begin as soon as they can");
+  }
 }
 
 }  // namespace
@@ -52,38 +96,43 @@ Report answer(const Order& order, Problem& problem) {
   Report report;
   Stopwatch stopwatch(order.started);
   SolveOptions options = order.options;
-  if (order.time_limit) {
-    options.deadline = after(order.started, *order.time_limit - seconds_to_report(problem));
-  }
-  fill_matrices(order.roads, order.geometry, options.stop, problem, report.warnings,
-                options.deadline);
+  std::optional<Clock::time_point> end = options.deadline;
+  if (order.time_limit) end = after(order.started, *order.time_limit);
+
+  const Clock::time_point read = Clock::now();
+  fill_matrices(order.roads, order.geometry, options.stop, problem, report.warnings, end);
   report.times.loading = stopwatch.lap();
 
+  // Each stage leaves the time for those that follow it.
+  std::optional<Clock::time_point> traced = end;
+  std::optional<Clock::time_point> scheduled = end;
+  if (end) {
+    const bool asks_router = order.geometry && !order.roads.straight_line;
+    traced = *end - duration_of(seconds_to_write(problem));
+    scheduled = *traced - duration_of(asks_router ? seconds_to_trace(read, *end) : 0);
+    options.deadline = *scheduled - duration_of(seconds_to_replay(problem));
+  }
+
   if (order.plan_mode) {
-    report.solution.method = "plan";
-    report.solution.device_note = "plan mode runs on the CPU";
-    report.schedule = schedule_steps(problem, options.stop);
+    keep_steps(options, problem, report);
   } else {
     require_usable_steps(problem, options);
     search(order, options, problem, report);
+    give_reasons(order, scheduled, problem, report);
   }
   report.times.solving = stopwatch.lap();
 
   if (order.geometry) {
     // A stop that ended the search early still wants a complete report.
     const std::stop_token stop = options.stop.stop_requested() ? std::stop_token{} : options.stop;
-    fill_geometry(order.roads, stop, problem, report.schedule);
+    fill_geometry(order.roads, stop, problem, report.schedule, report.warnings, traced);
     report.times.routing = stopwatch.lap();
   }
   return report;
 }
 
 void require_usable_steps(const Problem& problem, const SolveOptions& options) {
-  try {
-    plan_from_steps(problem);
-  } catch (const StepsError&) {
-    if (!options.repair && !CompactProblem(problem).view().has_dispatch) throw;
-  }
+  if (!repairs_steps(problem, options)) plan_from_steps(problem);
 }
 
 double effort_of_level(double level) {

@@ -18,6 +18,8 @@ namespace {
 
 /// Each has matrices of its own, and a name costs a problem next to nothing.
 constexpr int kMaxRoutedProfiles = 16;
+/// A request's timer counts whole milliseconds, and may run out just before the deadline.
+constexpr double kTimerSlack = 0.005;
 
 std::string text_of(Point point) {
   return '[' + number_text(point.x) + ", " + number_text(point.y) + ']';
@@ -117,6 +119,26 @@ std::vector<Point> stops_of(const Problem& problem, const ScheduledRoute& route)
   return stops;
 }
 
+Patience patience_for(const Roads& roads, const std::stop_token& stop,
+                      std::optional<Clock::time_point> deadline) {
+  if (deadline) deadline = std::max(*deadline, after(Clock::now(), roads.grace));
+  return {roads.timeout, deadline, stop};
+}
+
+void fetch_geometry(const Roads& roads, const Patience& patience, const Problem& problem,
+                    Schedule& schedule) {
+  std::vector<Journey> journeys;
+  journeys.reserve(schedule.routes.size());
+  for (const ScheduledRoute& route : schedule.routes) {
+    const Profile& profile = problem.profiles[problem.vehicles[route.vehicle].profile];
+    journeys.push_back({router_for(roads, profile.name), stops_of(problem, route)});
+  }
+  std::vector<std::string> shapes = fetch_shapes(journeys, patience);
+  for (std::size_t i = 0; i < shapes.size(); ++i) {
+    schedule.routes[i].geometry = std::move(shapes[i]);
+  }
+}
+
 }  // namespace
 
 void add_router(Roads& roads, const std::string& argument) {
@@ -148,7 +170,7 @@ void fill_matrices(const Roads& roads, bool geometry, const std::stop_token& sto
   }
   const std::vector<std::optional<Point>> points = points_of(problem);
   const bool with_distances = geometry || uses_distances(problem);
-  if (deadline) deadline = std::max(*deadline, after(Clock::now(), roads.grace));
+  const Patience patience = patience_for(roads, stop, deadline);
 
   Profile found;
   for (int index = 0; index < problem.profiles.size(); ++index) {
@@ -164,8 +186,7 @@ void fill_matrices(const Roads& roads, bool geometry, const std::stop_token& sto
       throw InputError("a router is asked for at most " + std::to_string(kMaxMatrixSize) +
                        " places and " + std::to_string(kMaxRoutedProfiles) + " profiles");
     } else {
-      found = fetch_matrices(router_for(roads, profile.name), {roads.timeout, deadline, stop},
-                             points, with_distances);
+      found = fetch_matrices(router_for(roads, profile.name), patience, points, with_distances);
     }
     if (profile.distances.empty()) profile.distances = found.distances;
     if (!lacks_durations) continue;
@@ -176,22 +197,21 @@ void fill_matrices(const Roads& roads, bool geometry, const std::stop_token& sto
 }
 
 void fill_geometry(const Roads& roads, const std::stop_token& stop, const Problem& problem,
-                   Schedule& schedule) {
-  if (roads.straight_line) {
-    for (ScheduledRoute& route : schedule.routes) {
-      route.geometry = encode_polyline(stops_of(problem, route));
+                   Schedule& schedule, std::vector<std::string>& warnings,
+                   std::optional<Clock::time_point> deadline) {
+  if (!roads.straight_line) {
+    const Patience patience = patience_for(roads, stop, deadline);
+    try {
+      return fetch_geometry(roads, patience, problem, schedule);
+    } catch (const RoutingError&) {
+      if (!patience.deadline || after(Clock::now(), kTimerSlack) < *patience.deadline) throw;
+      add_warning(
+          warnings,
+          "the time limit came before the router's geometry: routes are drawn as straight lines");
     }
-    return;
   }
-  std::vector<Journey> journeys;
-  journeys.reserve(schedule.routes.size());
-  for (const ScheduledRoute& route : schedule.routes) {
-    const Profile& profile = problem.profiles[problem.vehicles[route.vehicle].profile];
-    journeys.push_back({router_for(roads, profile.name), stops_of(problem, route)});
-  }
-  std::vector<std::string> shapes = fetch_shapes(journeys, {roads.timeout, {}, stop});
-  for (std::size_t i = 0; i < shapes.size(); ++i) {
-    schedule.routes[i].geometry = std::move(shapes[i]);
+  for (ScheduledRoute& route : schedule.routes) {
+    route.geometry = encode_polyline(stops_of(problem, route));
   }
 }
 

@@ -19,7 +19,7 @@ struct Roads {
   std::map<std::string, std::string> urls;  ///< By profile. The empty name serves all the others.
   std::optional<double> straight_line;      ///< A speed in km/h, in place of a router.
   double timeout = 30;                      ///< Seconds for one request and its retries.
-  /// A time limit leaves the router at least this many seconds. VROOM's limit never cuts it off.
+  /// A time limit leaves the router at least this many seconds.
   double grace = 10;
 };
 
@@ -32,8 +32,10 @@ void fill_matrices(const Roads& roads, bool geometry, const std::stop_token& sto
                    std::vector<std::string>& warnings,
                    std::optional<std::chrono::steady_clock::time_point> deadline = {});
 
-/// Sets ScheduledRoute::geometry on every route. Throws InputError or RoutingError.
+/// Sets ScheduledRoute::geometry on every route: to straight lines, with a warning, if the router
+/// is not done by the deadline. Throws InputError or RoutingError.
 void fill_geometry(const Roads& roads, const std::stop_token& stop, const Problem& problem,
-                   Schedule& schedule);
+                   Schedule& schedule, std::vector<std::string>& warnings,
+                   std::optional<std::chrono::steady_clock::time_point> deadline = {});
 
 }  // namespace waypost::app

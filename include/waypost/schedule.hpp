@@ -1,6 +1,7 @@
 // A plan with its clock times, loads and costs, as docs/output.md describes them.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <optional>
 #include <stop_token>
@@ -77,6 +78,7 @@ struct Schedule {
   /// Both are part of `totals.cost`, on top of the routes' costs.
   double lost_prizes = 0;
   double balance_cost = 0;
+  int hurried_routes = 0;  ///< See schedule_steps().
 };
 
 /// `plan` must have passed check().
@@ -90,7 +92,9 @@ Schedule make_lenient_schedule(const Problem& problem, const Plan& plan);
 /// The times minimise the sum of earliness and lateness, then the route's span, and are then the
 /// earliest. A timed vehicle then gets its usual timing within what is left. Throws StepsError when
 /// no times meet the steps' `service_*` bounds. After a stop request, the routes that are not yet
-/// timed are left out.
-Schedule schedule_steps(const Problem& problem, const std::stop_token& stop = {});
+/// timed are left out. After the deadline they are hurried: each step begins as soon as it can in
+/// its next window, which keeps the bounds but may break more rules than it must.
+Schedule schedule_steps(const Problem& problem, const std::stop_token& stop = {},
+                        std::optional<std::chrono::steady_clock::time_point> deadline = {});
 
 }  // namespace waypost

@@ -108,7 +108,7 @@ Solver::Solver(Problem problem, int most_elites) {
   if (most_elites < 1) throw InputError("most_elites: must be at least 1");
   validate(problem);
   state_ = std::make_unique<State>(std::move(problem), most_elites);
-  Plan steps = warm_start(state_->compact, {}).plan;
+  Plan steps = warm_start(state_->problem, {}).plan;
   if (!steps.routes.empty()) state_->elites.offer(std::move(steps));
 }
 

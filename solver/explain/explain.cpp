@@ -50,7 +50,7 @@ std::string phrase(ReasonCode code, bool proven) {
 
 class Explainer {
  public:
-  /// Each task gets one of so many shares of the work.
+  /// Each task gets one of so many shares of the work. Throws CutShort.
   Explainer(const Ties& ties, const Plan& plan, const ExplainOptions& options, std::int64_t shares)
       : ties_(ties),
         problem_(ties.problem),
@@ -62,8 +62,12 @@ class Explainer {
         obstacles_(ties, options),
         remedies_(ties),
         screen_of_(problem_.vehicles.size(), -1) {
-    for (const Route& route : plan.routes) add_screen(route);
-    group_vehicles();
+    const Cutoff cutoff{options.deadline.value_or(Cutoff{}.deadline)};
+    for (const Route& route : plan.routes) {
+      cutoff.throw_if_reached();
+      add_screen(route);
+    }
+    group_vehicles(cutoff);
   }
 
   Reason explain(int task) {
@@ -99,8 +103,8 @@ class Explainer {
     screens_.emplace_back(ties_, route, screen_of_[route.vehicle]);
   }
 
-  void group_vehicles() {
-    const CompactProblem compact(problem_);
+  void group_vehicles(const Cutoff& cutoff) {
+    const CompactProblem compact(problem_, cutoff);
     for (int type = 0; type < compact.view().types.size; ++type) {
       const std::vector<int>& alike = compact.vehicles_of(type);
       kinds_.push_back({alike.front(), static_cast<int>(alike.size())});
@@ -308,23 +312,29 @@ std::vector<Reason> explain(const Problem& problem, const Plan& plan,
   }
   const std::int64_t left = std::ranges::count(served, false);
   std::vector<Reason> found;
+  if (left == 0) return found;
   found.reserve(left);
   std::optional<reasons::Ties> ties;
   std::optional<reasons::Explainer> explainer;
+  try {
+    if (!problem.vehicles.empty() && !reasons::is_late(options)) {
+      const double share = std::max(reasons::share_left(options, reasons::kSecondsForAll), 0.01);
+      explainer.emplace(ties.emplace(problem, plan), plan, options, std::llround(left / share));
+    }
+  } catch (const CutShort&) {
+    ties.reset();
+  }
   for (int task = 0; task < std::ssize(problem.tasks); ++task) {
     if (served[task]) continue;
-    if (problem.tasks[task].kind == TaskKind::delivery) {
-      found.emplace_back(found.back()).task = task;
-    } else if (problem.vehicles.empty()) {
+    if (explainer && reasons::is_late(options)) explainer.reset();
+    if (problem.vehicles.empty()) {
       found.push_back({task, ReasonCode::fleet, "There is no vehicle.", true});
-    } else if (reasons::is_late(options)) {
-      found.push_back({task, ReasonCode::not_examined, "No time was left to find out why."});
-    } else {
-      if (!explainer) {
-        const double share = std::max(reasons::share_left(options, reasons::kSecondsForAll), 0.01);
-        explainer.emplace(ties.emplace(problem, plan), plan, options, std::llround(left / share));
-      }
+    } else if (problem.tasks[task].kind == TaskKind::delivery) {
+      found.emplace_back(found.back()).task = task;
+    } else if (explainer) {
       found.push_back(explainer->explain(task));
+    } else {
+      found.push_back({task, ReasonCode::not_examined, "No time was left to find out why."});
     }
   }
   return found;

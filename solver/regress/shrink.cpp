@@ -188,7 +188,7 @@ class Shrinker {
   static bool is_valid(const Problem& problem) {
     try {
       validate(problem);
-      warm_start(CompactProblem(problem), {});
+      warm_start(problem, {});
       return true;
     } catch (const InputError&) {
       return false;

@@ -9,6 +9,7 @@
 #include "solver/check/steps.hpp"
 #include "solver/explain/ties.hpp"
 #include "solver/model/dispatch.hpp"
+#include "solver/view/compact.hpp"
 #include "waypost/check.hpp"
 
 namespace waypost {
@@ -141,15 +142,19 @@ void WarmStart::report_in(Solution& solution) const {
   }
 }
 
-WarmStart warm_start(const CompactProblem& compact, const SolveOptions& options) {
-  const Problem& problem = compact.problem();
-  if (!options.repair && !compact.view().has_dispatch) return {plan_from_steps(problem), {}};
+bool repairs_steps(const Problem& problem, const SolveOptions& options) {
+  return options.repair || has_dispatch(problem);
+}
+
+WarmStart warm_start(const Problem& problem, const SolveOptions& options) {
   Plan plan;
   for (int vehicle = 0; vehicle < std::ssize(problem.vehicles); ++vehicle) {
     Route route = replay::route_of_steps(problem, vehicle);
     if (!route.tasks.empty()) plan.routes.push_back(std::move(route));
   }
-  return plan.routes.empty() ? WarmStart{} : Mender(problem, options).run(std::move(plan));
+  if (plan.routes.empty()) return {};
+  if (!repairs_steps(problem, options)) return {plan_from_steps(problem), {}};
+  return Mender(problem, options).run(std::move(plan));
 }
 
 }  // namespace waypost

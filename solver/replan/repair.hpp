@@ -3,7 +3,6 @@
 
 #include <vector>
 
-#include "solver/view/compact.hpp"
 #include "waypost/solve.hpp"
 
 namespace waypost {
@@ -16,9 +15,12 @@ struct WarmStart {
   void report_in(Solution& solution) const;
 };
 
+/// Whether the options or the problem ask for steps to be repaired instead of refused.
+bool repairs_steps(const Problem& problem, const SolveOptions& options);
+
 /// Keeps the order of the steps. Of tasks that do not fit together, it keeps the locked prefix
-/// first, then other locked tasks, then higher priorities, then the earlier. Unless the options or
-/// the problem ask for repairs, it throws StepsError instead of taking anything out.
-WarmStart warm_start(const CompactProblem& compact, const SolveOptions& options);
+/// first, then other locked tasks, then higher priorities, then the earlier. Without
+/// repairs_steps(), it throws StepsError instead of taking anything out.
+WarmStart warm_start(const Problem& problem, const SolveOptions& options);
 
 }  // namespace waypost

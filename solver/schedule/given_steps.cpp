@@ -36,8 +36,8 @@ Interval bounds(const Itinerary& itinerary, const VehicleStep& step) {
 
 class StepTimer {
  public:
-  StepTimer(const Itinerary& itinerary, const std::vector<VehicleStep>& steps)
-      : itinerary_(itinerary) {
+  StepTimer(const Itinerary& itinerary, const std::vector<VehicleStep>& steps, const Cutoff& cutoff)
+      : itinerary_(itinerary), cutoff_(cutoff) {
     for (const VehicleStep& step : complete_steps(steps)) add(step);
   }
 
@@ -49,11 +49,18 @@ class StepTimer {
       if (rules->rest && !rest_when_due(*rules, *rules->rest)) rules->rest.reset();
     }
     const bool lacks_rests = itinerary_.vehicle.rest && !(rules && rules->rest);
-    if (!rules || !time_within(*rules)) {
-      miss_least();
-      if (rules) time_within(*rules);
+    bool hurried = false;
+    try {
+      if (!rules || !time_within(*rules)) {
+        miss_least();
+        if (rules) time_within(*rules);
+      }
+    } catch (const CutShort&) {
+      hurried = true;
+      if (begins_.empty()) adopt(prompt_begins(soft_));
     }
-    GivenTimes times{drive_between(itinerary_, stops_, begins_, placement_), {}, lacks_rests};
+    GivenTimes times{
+        drive_between(itinerary_, stops_, begins_, placement_), {}, lacks_rests, hurried};
     for (int index = 0; index < soft_.size(); ++index) {
       times.misses.push_back(miss(soft_[index].windows, begins_[index]));
     }
@@ -136,11 +143,15 @@ class StepTimer {
   }
 
   void miss_least() {
+    cutoff_.throw_if_reached();
     if (soft_times_work(soft_) > kMaxTimingWork) {
       throw InputError("vehicles[" + std::to_string(itinerary_.vehicle_index()) +
                        "].steps: too many steps and windows on one route for plan mode");
     }
-    std::optional<std::vector<Ticks>> begins = best_begins(soft_);
+    adopt(best_begins(soft_, cutoff_));
+  }
+
+  void adopt(std::optional<std::vector<Ticks>> begins) {
     if (!begins) {
       const bool is_held =
           itinerary_.release > 0 || std::ranges::any_of(itinerary_.visits, &Visit::release);
@@ -161,6 +172,7 @@ class StepTimer {
   /// Takes the cheapest timing that misses no more, with each ride limit and then the span's if it
   /// can be kept too. False if there is none.
   bool time_within(TimingRules rules) {
+    cutoff_.throw_if_reached();
     const std::vector<Interval> departure = allowed(0);
     if (departure.empty()) return false;
     rules.departure = departure[0];
@@ -177,12 +189,13 @@ class StepTimer {
   }
 
   /// Leaves in `rules` the limits that the timing keeps.
-  static std::optional<Timing> keep_what_can_be(TimingRules& rules) {
+  std::optional<Timing> keep_what_can_be(TimingRules& rules) const {
     const TimingRules all = rules;
     rules.max_span = kNever;
     for (TimedStop& stop : rules.stops) stop.pickup = -1;
     std::optional<Timing> timing = best_timing(rules);
     const auto try_with = [&](auto& limit, auto value) {
+      cutoff_.throw_if_reached();
       const auto old = std::exchange(limit, value);
       if (std::optional<Timing> stricter = best_timing(rules)) {
         timing = stricter;
@@ -199,6 +212,7 @@ class StepTimer {
   }
 
   const Itinerary& itinerary_;
+  const Cutoff& cutoff_;
   int legs_ = 0;
   Timetable stops_;  ///< Without rests or times. The next two have an entry for each.
   std::vector<SoftStop> soft_;
@@ -208,8 +222,9 @@ class StepTimer {
 
 }  // namespace
 
-GivenTimes time_given_steps(const Itinerary& itinerary, const std::vector<VehicleStep>& steps) {
-  return StepTimer(itinerary, steps).solve();
+GivenTimes time_given_steps(const Itinerary& itinerary, const std::vector<VehicleStep>& steps,
+                            const Cutoff& cutoff) {
+  return StepTimer(itinerary, steps, cutoff).solve();
 }
 
 }  // namespace waypost::replay

@@ -82,9 +82,10 @@ void mark_precedence(const Problem& problem, ScheduledRoute& route) {
   }
 }
 
-void add_route(const Itinerary& itinerary, const std::vector<VehicleStep>& steps,
-               Assembly& assembly) {
-  const GivenTimes times = time_given_steps(itinerary, steps);
+/// True if the route was hurried.
+bool add_route(const Itinerary& itinerary, const std::vector<VehicleStep>& steps,
+               Assembly& assembly, const Cutoff& cutoff = {}) {
+  const GivenTimes times = time_given_steps(itinerary, steps, cutoff);
   ScheduledRoute& route = assembly.add(itinerary, times.timetable, true);
   mark_times(itinerary, times, route);
   mark_limits(itinerary, route);
@@ -95,6 +96,7 @@ void add_route(const Itinerary& itinerary, const std::vector<VehicleStep>& steps
     route.totals.breaches.add(Cause::missing_break);
   }
   if (times.lacks_rests) route.totals.breaches.add(Cause::missing_rest);
+  return times.hurried;
 }
 
 }  // namespace
@@ -118,16 +120,21 @@ Schedule make_lenient_schedule(const Problem& problem, const Plan& plan) {
   return assembly.finish();
 }
 
-Schedule schedule_steps(const Problem& problem, const std::stop_token& stop) {
+Schedule schedule_steps(const Problem& problem, const std::stop_token& stop,
+                        std::optional<std::chrono::steady_clock::time_point> deadline) {
+  const Cutoff cutoff{deadline.value_or(Cutoff{}.deadline), stop};
+  int hurried = 0;
   const replay::Facts facts(problem);
   replay::Assembly assembly(facts);
   for (int vehicle = 0; vehicle < problem.vehicles.size() && !stop.stop_requested(); ++vehicle) {
     if (problem.vehicles[vehicle].steps.empty()) continue;
     const replay::Itinerary itinerary(facts, replay::route_of_steps(problem, vehicle));
-    replay::add_route(itinerary, itinerary.vehicle.steps, assembly);
+    hurried += replay::add_route(itinerary, itinerary.vehicle.steps, assembly, cutoff) ? 1 : 0;
   }
   assembly.mark_ties();
-  return assembly.finish();
+  Schedule schedule = assembly.finish();
+  schedule.hurried_routes = hurried;
+  return schedule;
 }
 
 }  // namespace waypost

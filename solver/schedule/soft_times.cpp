@@ -73,11 +73,12 @@ class SoftTiming {
     return rows * shifts_.size();
   }
 
-  std::optional<std::vector<Ticks>> solve() {
+  std::optional<std::vector<Ticks>> solve(const Cutoff& cutoff) {
     improves_.resize(stops_.size() * shifts_.size());
     Row row(shifts_.size(), 0);
     auto leg = legs_.begin();
     for (int stop = 0; stop < stops_.size(); ++stop) {
+      if (stop % 16 == 0) cutoff.throw_if_reached();
       if (leg != legs_.end() && stop >= leg->first_break) {
         leg->rows.push_back(row);
         if (stop == leg->end) allow_breaks_along(*leg++, row);
@@ -193,8 +194,41 @@ Ticks miss(const std::vector<Interval>& windows, Ticks time) {
 
 double soft_times_work(const std::vector<SoftStop>& stops) { return SoftTiming(stops).work(); }
 
-std::optional<std::vector<Ticks>> best_begins(const std::vector<SoftStop>& stops) {
-  return SoftTiming(stops).solve();
+std::optional<std::vector<Ticks>> best_begins(const std::vector<SoftStop>& stops,
+                                              const Cutoff& cutoff) {
+  return SoftTiming(stops).solve(cutoff);
+}
+
+std::optional<std::vector<Ticks>> prompt_begins(const std::vector<SoftStop>& stops) {
+  // A leg's end follows the stop before it at once, and the leg's start by the breaks and the
+  // drive.
+  std::vector<Ticks> begins(stops.size());
+  Ticks arrive_by = kNever;
+  Ticks leave_by = kNever;
+  for (int index = static_cast<int>(stops.size()) - 1; index >= 0; --index) {
+    const SoftStop& stop = stops[index];
+    leave_by -= stop.stay;
+    arrive_by = std::min(stop.bounds.to, arrive_by - stop.stay);
+    if (!stop.is_break) {
+      arrive_by = std::min(arrive_by, leave_by);
+      leave_by = arrive_by - stop.drive;
+    }
+    begins[index] = arrive_by;
+  }
+
+  Ticks free_at = 0;
+  Ticks left_at = 0;  // The leg's start, plus its breaks so far.
+  for (std::size_t index = 0; index < stops.size(); ++index) {
+    const SoftStop& stop = stops[index];
+    Ticks begin = std::max({free_at, left_at + stop.drive, stop.bounds.from});
+    if (begin > begins[index]) return std::nullopt;
+    const auto next = std::ranges::lower_bound(stop.windows, begin, {}, &Interval::to);
+    if (next != stop.windows.end()) begin = std::clamp(next->from, begin, begins[index]);
+    begins[index] = begin;
+    free_at = begin + stop.stay;
+    left_at = stop.is_break ? left_at + stop.stay : free_at;
+  }
+  return begins;
 }
 
 }  // namespace waypost::replay

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "solver/check/itinerary.hpp"
+#include "solver/support/cutoff.hpp"
 
 namespace waypost::replay {
 
@@ -26,7 +27,12 @@ Ticks miss(const std::vector<Interval>& windows, Ticks time);
 double soft_times_work(const std::vector<SoftStop>& stops);
 
 /// When each stop begins: least total miss, then shortest span, then earliest, and never before 0.
-/// Nothing if the bounds cannot be met. The first and last stops are not breaks.
-std::optional<std::vector<Ticks>> best_begins(const std::vector<SoftStop>& stops);
+/// Nothing if the bounds cannot be met. The first and last stops are not breaks. Throws CutShort.
+std::optional<std::vector<Ticks>> best_begins(const std::vector<SoftStop>& stops,
+                                              const Cutoff& cutoff = {});
+
+/// In linear time: each stop waits for its next window, as far as the later bounds allow. It finds
+/// times whenever best_begins() does.
+std::optional<std::vector<Ticks>> prompt_begins(const std::vector<SoftStop>& stops);
 
 }  // namespace waypost::replay

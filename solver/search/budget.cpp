@@ -17,8 +17,8 @@ Budget::Budget(const SolveOptions& options, int tasks)
   constexpr double kMostMoves = 1e18;
   const double suited = options.effort.value_or(1) * static_cast<double>(default_moves(tasks));
   allowed_ = options.iterations.value_or(static_cast<std::int64_t>(std::min(suited, kMostMoves)));
-  // Scoring the last generation and checking the plan come after the cutoff.
-  if (options.deadline) cutoff_.deadline = after(*options.deadline, -1e-3 - 1e-6 * tasks);
+  // Scoring the last generation comes after the cutoff.
+  if (options.deadline) cutoff_.deadline = after(*options.deadline, -1e-3 - 2e-7 * tasks);
 }
 
 double Budget::seconds() const { return std::max(seconds_between(start_, cutoff_.deadline), 1e-9); }

@@ -37,20 +37,20 @@ Cost fleet_surcharge(const Tables& tables) {
 }  // namespace
 
 Campaign::Campaign(const CompactProblem& compact, const SolveOptions& options,
-                   const std::vector<TypedRoute>& start)
+                   const std::vector<TypedRoute>& start, const Cutoff& give_up)
     : compact_(compact),
       options_(options),
       threads_(thread_count(options.threads)),
       starts_gpu_(!gpu_is_started()),
       wants_gpu_(wake_gpu_if_wanted(options, compact.view().tasks, threads_)),
-      tables_(compact.view(), threads_),
+      tables_(compact.view(), {threads_, give_up}),
       engine_(tables_, threads_),
       judge_(tables_, engine_),
       budget_(options, compact.view().tasks),
       random_(Random(static_cast<std::uint32_t>(options.seed)).branch(options.seed >> 32)) {
   const Cost surcharge = problem().fleet_first ? fleet_surcharge(tables_) : 0;
   for (const TypedRoute& route : start) best_.add({.type = route.type, .score = {}}, route.nodes);
-  if (start.empty() && savings_apply(tables_)) best_ = savings_plan(tables_);
+  if (start.empty() && savings_apply(tables_)) best_ = savings_plan(tables_, give_up);
   // The first plan takes in optional jobs at any cost, which may be worse than the given one.
   Individual given = problem().has_prizes ? best_ : Individual{};
   insert_unassigned(tables_, engine_, surcharge, budget_.cutoff(), best_);

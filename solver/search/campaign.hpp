@@ -27,9 +27,10 @@ struct Generation {
 
 class Campaign {
  public:
-  /// Builds the first plan, from `start` if that has any routes.
+  /// Builds the first plan, from `start` if that has any routes. Throws CutShort if `give_up`
+  /// comes before the tables and the savings plan are made.
   Campaign(const CompactProblem& compact, const SolveOptions& options,
-           const std::vector<TypedRoute>& start);
+           const std::vector<TypedRoute>& start, const Cutoff& give_up = {});
 
   /// Begins a new budget from the options as they are now. The best plan and the device stay.
   void restart();

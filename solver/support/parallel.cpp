@@ -7,6 +7,8 @@
 #include <future>
 #include <vector>
 
+#include "solver/support/cutoff.hpp"
+
 namespace waypost {
 
 int thread_count(int requested) {
@@ -28,6 +30,13 @@ void parallel_for(int threads, std::int64_t count, const std::function<void(std:
   std::atomic<std::int64_t> next = 0;
   on_threads(static_cast<int>(std::min<std::int64_t>(threads, count)), [&](int /*thread*/) {
     for (std::int64_t index = next++; index < count; index = next++) body(index);
+  });
+}
+
+void Workers::for_each(std::int64_t count, const std::function<void(std::int64_t)>& body) const {
+  parallel_for(threads, count, [&](std::int64_t index) {
+    cutoff.throw_if_reached();
+    body(index);
   });
 }
 

@@ -83,7 +83,8 @@ std::uint32_t for_type(const std::map<std::string, Seconds>& per_type, const std
 
 }  // namespace
 
-CompactProblem::CompactProblem(const Problem& problem) : problem_(problem) {
+CompactProblem::CompactProblem(const Problem& problem, Cutoff cutoff)
+    : problem_(problem), cutoff_(std::move(cutoff)) {
   view_.tasks = static_cast<int>(problem.tasks.size());
   view_.dimensions = problem.dimensions;
   view_.fleet_first = problem.objective == Objective::fleet_first;
@@ -92,11 +93,12 @@ CompactProblem::CompactProblem(const Problem& problem) : problem_(problem) {
         {view_of(profile.durations), view_of(profile.distances), view_of(profile.costs)});
   }
   find_dispatch();
-  add_tasks();
-  add_vehicles();
-  add_demands();
-  add_work();
-  add_skills();
+  for (const auto add :
+       {&CompactProblem::add_tasks, &CompactProblem::add_vehicles, &CompactProblem::add_demands,
+        &CompactProblem::add_work, &CompactProblem::add_skills}) {
+    cutoff_.throw_if_reached();
+    (this->*add)();
+  }
   if (view_.has_dispatch) add_dispatch_nodes();
   reduce_costs();
 
@@ -115,7 +117,8 @@ CompactProblem::CompactProblem(const Problem& problem) : problem_(problem) {
 void CompactProblem::add_tasks() {
   std::vector<int> places;
   for (const Task& task : problem_.tasks) places.push_back(task.location.place);
-  task_of_node_ = locality_order(profiles_[problem_.vehicles.front().profile].durations, places);
+  task_of_node_ =
+      locality_order(profiles_[problem_.vehicles.front().profile].durations, places, cutoff_);
   node_of_task_.resize(view_.tasks);
   for (int node = 0; node < view_.tasks; ++node) node_of_task_[task_of_node_[node]] = node;
 
@@ -268,6 +271,7 @@ void CompactProblem::add_skills() {
   view_.vehicle_skill_sets = static_cast<int>(offered.size());
   may_serve_.resize(needed.size() * offered.size());
   for (const auto& [need, row] : needed) {
+    cutoff_.throw_if_reached();
     for (const auto& [offer, column] : offered) {
       const auto& skills = offer;
       const bool able = std::ranges::all_of(

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "solver/support/cutoff.hpp"
 #include "solver/view/view.hpp"
 #include "waypost/plan.hpp"
 #include "waypost/problem.hpp"
@@ -17,11 +18,15 @@ struct TypedRoute {
   std::vector<int> nodes;
 };
 
+/// Whether the problem uses any rule of docs/dispatch.md.
+bool has_dispatch(const Problem& problem);
+
 /// Owns what its view points at, except the matrices: the Problem, which must be valid, has to
 /// outlive it.
 class CompactProblem {
  public:
-  explicit CompactProblem(const Problem& problem);
+  /// Throws CutShort.
+  explicit CompactProblem(const Problem& problem, Cutoff cutoff = {});
   CompactProblem(const CompactProblem&) = delete;
   CompactProblem& operator=(const CompactProblem&) = delete;
 
@@ -66,6 +71,7 @@ class CompactProblem {
   std::vector<Cost*> dispatch_rates();
 
   const Problem& problem_;
+  Cutoff cutoff_;  ///< Of the constructor.
   std::vector<int> task_of_node_;
   std::vector<int> node_of_task_;
   std::vector<int> type_of_vehicle_;

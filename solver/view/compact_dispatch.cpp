@@ -24,7 +24,13 @@ bool may_reload(const Vehicle& vehicle) {
 bool uses_dispatch(const Vehicle& vehicle) {
   return has_own_timing(vehicle) || !vehicle.reloads.empty() || !vehicle.load_at_start ||
          vehicle.costs.per_moved_task > 0 ||
+         ((vehicle.lock != Lock::none || vehicle.locked_prefix > 0) &&
+          std::ranges::any_of(vehicle.steps, lists_task)) ||
          std::ranges::any_of(vehicle.initial_load, [](auto amount) { return amount > 0; });
+}
+
+bool weighs_balance(const Problem& problem) {
+  return problem.balance.longest > 0 || problem.balance.spread > 0;
 }
 
 std::vector<std::int64_t> signature(const Reload& reload) {
@@ -41,6 +47,15 @@ int other_end(const Problem& problem, int task) {
 
 }  // namespace
 
+bool has_dispatch(const Problem& problem) {
+  const auto of_task = [](const Task& task) {
+    return task.vehicle || task.prize || task.release > 0 || task.lateness || task.max_ride_time;
+  };
+  return !problem.relations.empty() || weighs_balance(problem) ||
+         std::ranges::any_of(problem.vehicles, uses_dispatch) ||
+         std::ranges::any_of(problem.tasks, of_task);
+}
+
 void CompactProblem::find_dispatch() {
   singular_.resize(problem_.vehicles.size());
   const auto lock = [&](int task, int vehicle) {
@@ -48,13 +63,14 @@ void CompactProblem::find_dispatch() {
     locked_to_[task] = locked_to_[other_end(problem_, task)] = vehicle;
     singular_[vehicle] = view_.has_locks = true;
   };
-  bool found = false;
+  view_.vehicles = static_cast<int>(problem_.vehicles.size());
+  view_.has_dispatch = has_dispatch(problem_);
+  if (!view_.has_dispatch) return;
   for (int index = 0; index < view_.tasks; ++index) {
     const Task& task = problem_.tasks[index];
     if (task.vehicle) lock(index, *task.vehicle);
     view_.has_prizes |= task.prize.has_value();
     view_.has_releases |= task.release > 0;
-    found |= task.lateness || task.max_ride_time;
   }
   for (int index = 0; index < std::ssize(problem_.vehicles); ++index) {
     const Vehicle& vehicle = problem_.vehicles[index];
@@ -65,13 +81,9 @@ void CompactProblem::find_dispatch() {
       if (vehicle.costs.per_moved_task > 0) singular_[index] = true;
     }
     view_.has_reloads |= may_reload(vehicle);
-    found |= uses_dispatch(vehicle);
   }
   view_.has_relations = !problem_.relations.empty();
-  view_.has_balance = problem_.balance.longest > 0 || problem_.balance.spread > 0;
-  view_.has_dispatch = found || view_.has_locks || view_.has_prizes || view_.has_releases ||
-                       view_.has_relations || view_.has_balance;
-  view_.vehicles = static_cast<int>(problem_.vehicles.size());
+  view_.has_balance = weighs_balance(problem_);
 }
 
 void CompactProblem::extend_signature(int index, std::vector<std::int64_t>& key) const {

@@ -201,6 +201,17 @@ class Mishaps(unittest.TestCase):
             router = MockRouter(self, mishaps=itertools.repeat(HANG))
             self.assertIn("timed out", self.failure(router, *flags))
 
+    def test_geometry_that_misses_the_time_limit_is_drawn_straight(self):
+        router, points = MockRouter(self, mishaps=itertools.repeat(HANG)), grid(2)
+        problem = day(points) | {"matrices": {"car": expected(points)}}
+        problem["vehicles"][0] |= {"start_index": 0, "end_index": 0}
+        problem["jobs"][0]["location_index"] = 1
+        flags = router.flag, "--geometry", "--router-timeout=9999", "--time-limit=0.2"
+        result = run("solve", "-", *flags, given=problem, check=True)
+        self.assertIn("straight lines", result.stderr)
+        (route,) = json.loads(result.stdout)["routes"]
+        self.assertEqual(route["geometry"], encode([*points, points[0]]))
+
     def test_ctrl_c_ends_a_hang(self):
         router = MockRouter(self, mishaps=[HANG])
         command = [WAYPOST, "vroom", "-a", "127.0.0.1", "-p", str(router.server_port)]

@@ -178,7 +178,7 @@ TEST(Repair, LeavesAFeasiblePlanAndAccountsForEveryStep) {
   int repaired = 0;
   for (int seed = 0; seed < scaled(500); ++seed) {
     const Problem problem = dispatch_sample(4 + seed % 30, seed);
-    const WarmStart start = warm_start(CompactProblem(problem), {.repair = true});
+    const WarmStart start = warm_start(problem, {.repair = true});
     const CheckResult result = check(problem, start.plan);
     ASSERT_TRUE(result.feasible()) << seed;
     std::size_t steps = 0;

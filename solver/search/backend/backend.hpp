@@ -4,22 +4,15 @@
 #include <chrono>
 #include <cstdint>
 #include <memory>
-#include <stop_token>
 
 #include "solver/search/backend/arena.hpp"
+#include "solver/support/cutoff.hpp"
 #include "waypost/route_costs.hpp"
 
 namespace waypost::search {
 
 using Timer = std::chrono::steady_clock;
-
-/// When work has to end, however much is left.
-struct Cutoff {
-  Timer::time_point deadline = Timer::time_point::max();
-  std::stop_token stop;
-
-  bool reached() const { return stop.stop_requested() || Timer::now() >= deadline; }
-};
+using waypost::Cutoff;
 
 struct Rounds {
   int count = 1;

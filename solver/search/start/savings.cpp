@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 
 #include "solver/search/move/fast_evaluator.hpp"
 
@@ -13,6 +14,37 @@ struct Link {
   int from;
   int to;
 };
+
+/// Calls `body` with each item, and throws CutShort if the cutoff comes first.
+template <class Item, class Body>
+void for_each_in_time(const std::vector<Item>& items, const Cutoff& cutoff, const Body& body) {
+  constexpr std::size_t kStride = 1 << 16;
+  for (std::size_t first = 0; first < items.size(); first += kStride) {
+    cutoff.throw_if_reached();
+    std::for_each_n(&items[first], std::min(kStride, items.size() - first), body);
+  }
+}
+
+/// A radix sort: the highest saving first, and equal ones in the order that they had.
+void sort_links(std::vector<Link>& links, const Cutoff& cutoff) {
+  if (links.empty()) return;
+  constexpr int kBits = 11;
+  const auto range = std::ranges::minmax(links, {}, &Link::saving);
+  const auto shortfall = [&](const Link& link) {
+    return std::int64_t{range.max.saving} - link.saving;
+  };
+  std::vector<Link> sorted(links.size());
+  for (int shift = 0; shortfall(range.min) >> shift > 0; shift += kBits) {
+    const auto digit = [&](const Link& link) {
+      return shortfall(link) >> shift & ((1 << kBits) - 1);
+    };
+    std::array<int, 1 << kBits> next{};
+    for (const Link& link : links) ++next[digit(link)];
+    std::exclusive_scan(next.begin(), next.end(), next.begin(), 0);
+    for_each_in_time(links, cutoff, [&](const Link& link) { sorted[next[digit(link)]++] = link; });
+    links.swap(sorted);
+  }
+}
 
 /// Paths of tasks, which grow by being joined end to end.
 class Paths {
@@ -112,24 +144,22 @@ bool savings_apply(const Tables& tables) {
          !tables.view().has_priorities;
 }
 
-Individual savings_plan(const Tables& tables) {
+Individual savings_plan(const Tables& tables, const Cutoff& cutoff) {
   const int tasks = tables.problem().tasks;
   const int reach = std::min(tables.view().neighbour_count, std::clamp(4'000'000 / tasks, 10, 64));
   Paths paths(tables);
   std::vector<Link> links;
   links.reserve(static_cast<std::size_t>(tasks) * reach);
   for (int from = 0; from < tasks; ++from) {
+    if (from % 1024 == 0) cutoff.throw_if_reached();
     for (const int to : tables.neighbours(from).subspan(1, reach - 1)) {
       links.push_back(paths.link(from, to));
     }
   }
-  std::ranges::sort(links, [](const Link& first, const Link& second) {
-    return std::tie(second.saving, first.from, first.to) <
-           std::tie(first.saving, second.from, second.to);
-  });
-  for (const Link& link : links) {
+  sort_links(links, cutoff);
+  for_each_in_time(links, cutoff, [&](const Link& link) {
     if (link.saving >= 0 || paths.too_many()) paths.join(link.from, link.to);
-  }
+  });
 
   // Paths that no neighbour list connects are joined in the order of their tasks, which is spatial.
   int last = -1;

@@ -9,6 +9,7 @@ namespace waypost::search {
 bool savings_apply(const Tables& tables);
 
 /// Feasible and not yet scored. It leaves out the tasks for which the fleet has no room.
-Individual savings_plan(const Tables& tables);
+/// Throws CutShort.
+Individual savings_plan(const Tables& tables, const Cutoff& cutoff);
 
 }  // namespace waypost::search

@@ -7,7 +7,6 @@
 
 #include "solver/rules/load.hpp"
 #include "solver/rules/travel.hpp"
-#include "waypost/parallel.hpp"
 
 namespace waypost::search {
 namespace {
@@ -185,17 +184,17 @@ Cost add_points(const ProblemView& problem, const MatrixView& matrix, FastTables
   return static_cast<Cost>(matrix.metric.unrounded(low, high)) + 1;
 }
 
-Cost add_legs(const ProblemView& problem, const VehicleType& base, int threads,
+Cost add_legs(const ProblemView& problem, const VehicleType& base, const Workers& workers,
               FastTables& tables) {
   const int size = static_cast<int>(problem.nodes.size);
   const auto cell = [&](int row, int column) {
     return static_cast<std::size_t>(row) * size + column;
   };
-  threads = std::min(threads, 1 + size / kRowsForOneThread);
+  const Workers few = workers.at_most(1 + size / kRowsForOneThread);
   std::vector<std::int32_t>& legs = tables.legs_from;
   legs.resize(cell(size, 0));
   std::vector<Cost> longest(size);
-  parallel_for(threads, size, [&](int from) {
+  few.for_each(size, [&](int from) {
     Cost most = 0;
     for (int to = 0; to < size; ++to) {
       const bool unused = from == to && from < problem.tasks;
@@ -209,7 +208,7 @@ Cost add_legs(const ProblemView& problem, const VehicleType& base, int threads,
   // Both passes read a column for several rows at once, which share its cache lines.
   constexpr int kBand = 16;
   const auto for_each_cell = [&](const auto& body) {
-    parallel_for(threads, (size + kBand - 1) / kBand, [&](int band) {
+    few.for_each((size + kBand - 1) / kBand, [&](int band) {
       for (int column = 0; column < size; ++column) {
         for (int row = band * kBand; row < std::min(size, (band + 1) * kBand); ++row) {
           body(cell(row, column), legs[cell(column, row)]);
@@ -230,7 +229,7 @@ Cost add_legs(const ProblemView& problem, const VehicleType& base, int threads,
 
 }  // namespace
 
-std::optional<FastTables> make_fast_tables(const ProblemView& problem, int threads) {
+std::optional<FastTables> make_fast_tables(const ProblemView& problem, const Workers& workers) {
   const bool timed = problem.has_times || problem.has_dispatch;
   if ((problem.has_dispatch && !trips_suffice(problem)) || problem.has_shipments ||
       !problem.plain_times || problem.dimensions > 1)
@@ -255,7 +254,7 @@ std::optional<FastTables> make_fast_tables(const ProblemView& problem, int threa
     return {};
   }
   const Cost longest =
-      computed ? add_points(problem, durations, tables) : add_legs(problem, *base, threads, tables);
+      computed ? add_points(problem, durations, tables) : add_legs(problem, *base, workers, tables);
   if (longest >= kLongestFastLeg) return {};
   if (timed && !add_times(problem, *base, longest, tables)) return {};
   return tables;

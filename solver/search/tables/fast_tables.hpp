@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "solver/search/tables/tables_view.hpp"
+#include "solver/support/cutoff.hpp"
 
 namespace waypost::search {
 
@@ -22,6 +23,6 @@ struct FastTables {
 };
 
 /// Nothing, unless a fast tier gives exactly the costs and limits of solver/rules.
-std::optional<FastTables> make_fast_tables(const ProblemView& problem, int threads);
+std::optional<FastTables> make_fast_tables(const ProblemView& problem, const Workers& workers);
 
 }  // namespace waypost::search

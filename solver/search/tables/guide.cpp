@@ -4,7 +4,6 @@
 #include <array>
 
 #include "solver/search/move/random.hpp"
-#include "waypost/parallel.hpp"
 
 namespace waypost::search {
 namespace {
@@ -58,10 +57,10 @@ Ratios typical_ratios(const ProblemView& problem) {
 }
 
 std::vector<std::int32_t> least_entries(const ProblemView& problem, const Ratios& ratios,
-                                        int threads) {
+                                        const Workers& workers) {
   const int size = static_cast<int>(problem.nodes.size);
   std::vector<std::int32_t> legs(problem.nodes.size * size, kLongestFastLeg);
-  parallel_for(std::min(threads, 1 + size / 256), size, [&](std::int64_t from) {
+  workers.at_most(1 + size / 256).for_each(size, [&](std::int64_t from) {
     std::int32_t* row = &legs[from * size];
     const int here = problem.nodes[from].place;
     for (std::size_t profile = 0; profile < ratios.size(); ++profile) {
@@ -80,6 +79,7 @@ std::vector<std::int32_t> least_entries(const ProblemView& problem, const Ratios
   });
   constexpr int kTile = 32;
   for (std::size_t top = 0; top < size; top += kTile) {
+    workers.cutoff.throw_if_reached();
     for (std::size_t to = top; to < size; ++to) {
       for (std::size_t from = top; from < std::min(top + kTile, to); ++from) {
         legs[from * size + to] = legs[to * size + from] =
@@ -92,7 +92,7 @@ std::vector<std::int32_t> least_entries(const ProblemView& problem, const Ratios
 
 }  // namespace
 
-Guide make_guide(const ProblemView& problem, int threads) {
+Guide make_guide(const ProblemView& problem, const Workers& workers) {
   Guide guide;
   Ratios ratios(problem.profiles.size);
   const MatrixView& durations = problem.profiles[0].durations;
@@ -103,7 +103,7 @@ Guide make_guide(const ProblemView& problem, int threads) {
     ratios[0][0] = kOne;
   } else if (problem.nodes.size <= kMostNodes) {
     ratios = typical_ratios(problem);
-    guide.legs = least_entries(problem, ratios, threads);
+    guide.legs = least_entries(problem, ratios, workers);
   }
 
   for (const VehicleType& type : problem.types) {

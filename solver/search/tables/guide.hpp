@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "solver/search/tables/tables_view.hpp"
+#include "solver/support/cutoff.hpp"
 
 namespace waypost::search {
 
@@ -15,6 +16,6 @@ struct Guide {
   std::vector<GuideRates> rates;  ///< By type. All zero when there is no measure.
 };
 
-Guide make_guide(const ProblemView& problem, int threads);
+Guide make_guide(const ProblemView& problem, const Workers& workers);
 
 }  // namespace waypost::search

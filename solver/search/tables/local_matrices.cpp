@@ -2,11 +2,9 @@
 
 #include <unordered_map>
 
-#include "waypost/parallel.hpp"
-
 namespace waypost::search {
 
-void LocalMatrices::adopt(ProblemView& problem, int threads) {
+void LocalMatrices::adopt(ProblemView& problem, const Workers& workers) {
   std::unordered_map<int, int> numbers;
   nodes_.assign(problem.nodes.begin(), problem.nodes.end());
   for (Node& node : nodes_) {
@@ -25,18 +23,18 @@ void LocalMatrices::adopt(ProblemView& problem, int threads) {
   }
   if (cells > kMostCells) return;
   for (const ProfileView& profile : problem.profiles) {
-    profiles_.push_back({copy(profile.durations, threads), copy(profile.distances, threads),
-                         copy(profile.costs, threads)});
+    profiles_.push_back({copy(profile.durations, workers), copy(profile.distances, workers),
+                         copy(profile.costs, workers)});
   }
   problem.nodes = nodes_;
   problem.profiles = profiles_;
 }
 
-MatrixView LocalMatrices::copy(const MatrixView& matrix, int threads) {
+MatrixView LocalMatrices::copy(const MatrixView& matrix, const Workers& workers) {
   if (matrix.size == 0) return {};
   const int size = static_cast<int>(places_.size());
   std::vector<std::uint32_t>& cells = cells_.emplace_back(places_.size() * size);
-  parallel_for(std::min(threads, 1 + size / 256), size, [&](std::int64_t from) {
+  workers.at_most(1 + size / 256).for_each(size, [&](std::int64_t from) {
     for (int to = 0; to < size; ++to) cells[from * size + to] = matrix(places_[from], places_[to]);
   });
   return {.cells = cells, .size = size};

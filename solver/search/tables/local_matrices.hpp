@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "solver/support/cutoff.hpp"
 #include "solver/view/view.hpp"
 
 namespace waypost::search {
@@ -13,10 +14,10 @@ class LocalMatrices {
  public:
   /// Points `problem` at the copies, unless they would take too much memory. Every leg stays the
   /// same.
-  void adopt(ProblemView& problem, int threads);
+  void adopt(ProblemView& problem, const Workers& workers);
 
  private:
-  MatrixView copy(const MatrixView& matrix, int threads);
+  MatrixView copy(const MatrixView& matrix, const Workers& workers);
 
   std::vector<int> places_;  ///< The old number of each new one.
   std::vector<Node> nodes_;

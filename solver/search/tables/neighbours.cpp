@@ -5,8 +5,6 @@
 #include <cstdlib>
 #include <limits>
 
-#include "waypost/parallel.hpp"
-
 namespace waypost::search {
 namespace {
 
@@ -57,11 +55,21 @@ class Shortlist {
 /// Each range of `entries_` is a subtree, split at its middle entry.
 class KdTree {
  public:
-  explicit KdTree(std::span<const Point> points) {
+  KdTree(std::span<const Point> points, const Workers& workers) {
     entries_.reserve(points.size());
     for (const Point& point : points)
       entries_.push_back({point, static_cast<int>(entries_.size())});
-    split(entries_);
+    // A level at a time, until the subtrees are small enough to be finished in a moment.
+    std::vector<std::span<Entry>> ranges{entries_};
+    while (ranges.front().size() > kQuickSubtree) {
+      workers.for_each(std::ssize(ranges), [&](int index) { split(ranges[index]); });
+      std::vector<std::span<Entry>> halves;
+      for (const std::span<Entry> range : ranges) {
+        halves.insert(halves.end(), {low_half(range), high_half(range)});
+      }
+      ranges = std::move(halves);
+    }
+    workers.for_each(std::ssize(ranges), [&](int index) { build(ranges[index]); });
   }
 
   void search(Point centre, Shortlist& list) const { search(entries_, centre, list); }
@@ -74,9 +82,26 @@ class KdTree {
   };
 
   static constexpr std::size_t kLeaf = 16;
+  static constexpr std::size_t kQuickSubtree = 8192;
+
+  template <class Span>
+  static Span low_half(Span range) {
+    return range.first(range.size() / 2);
+  }
+
+  template <class Span>
+  static Span high_half(Span range) {
+    return range.subspan(range.size() / 2 + 1);
+  }
+
+  static void build(std::span<Entry> range) {
+    if (range.size() <= kLeaf) return;
+    split(range);
+    build(low_half(range));
+    build(high_half(range));
+  }
 
   static void split(std::span<Entry> range) {
-    if (range.size() <= kLeaf) return;
     const auto across = std::ranges::minmax(range, {}, [](const Entry& at) { return at.point.x; });
     const auto along = std::ranges::minmax(range, {}, [](const Entry& at) { return at.point.y; });
     const bool by_x =
@@ -86,8 +111,6 @@ class KdTree {
         range, range.begin() + static_cast<int>(middle), {},
         [&](const Entry& at) { return std::pair(by_x ? at.point.x : at.point.y, at.index); });
     range[middle].by_x = by_x;
-    split(range.first(middle));
-    split(range.subspan(middle + 1));
   }
 
   static void search(std::span<const Entry> range, Point centre, Shortlist& list) {
@@ -100,11 +123,10 @@ class KdTree {
       std::ranges::for_each(range, offer);
       return;
     }
-    const std::size_t middle = range.size() / 2;
-    const Entry& pivot = range[middle];
+    const Entry& pivot = range[range.size() / 2];
     const double beyond = pivot.by_x ? centre.x - pivot.point.x : centre.y - pivot.point.y;
-    const auto low = range.first(middle);
-    const auto high = range.subspan(middle + 1);
+    const auto low = low_half(range);
+    const auto high = high_half(range);
     search(beyond < 0 ? low : high, centre, list);
     offer(pivot);
     if (list.admits(static_cast<float>(beyond * beyond))) {
@@ -117,9 +139,10 @@ class KdTree {
 
 /// Calls `offer_all(item, list, row)` for each item, where `row` has `row_size` spare floats.
 template <class OfferAll>
-std::vector<int> lists(int items, int count, int threads, int row_size, const OfferAll& offer_all) {
+std::vector<int> lists(int items, int count, const Workers& workers, int row_size,
+                       const OfferAll& offer_all) {
   std::vector<int> nearest(static_cast<std::size_t>(items) * count);
-  parallel_for(threads, (items + kItemsForOneTurn - 1) / kItemsForOneTurn, [&](int turn) {
+  workers.for_each((items + kItemsForOneTurn - 1) / kItemsForOneTurn, [&](int turn) {
     std::vector<float> row(row_size);
     const int end = std::min(items, (turn + 1) * kItemsForOneTurn);
     for (int item = turn * kItemsForOneTurn; item < end; ++item) {
@@ -133,16 +156,16 @@ std::vector<int> lists(int items, int count, int threads, int row_size, const Of
 
 }  // namespace
 
-std::vector<int> nearest_points(std::span<const Point> points, int count, int threads) {
-  const KdTree tree(points);
+std::vector<int> nearest_points(std::span<const Point> points, int count, const Workers& workers) {
+  const KdTree tree(points, workers);
   return lists(
-      static_cast<int>(points.size()), count, threads, 0,
+      static_cast<int>(points.size()), count, workers, 0,
       [&](int item, Shortlist& list, std::span<float>) { tree.search(points[item], list); });
 }
 
-std::vector<int> nearest_by_rows(int items, int count, int threads,
+std::vector<int> nearest_by_rows(int items, int count, const Workers& workers,
                                  const std::function<void(int, std::span<float>)>& fill) {
-  return lists(items, count, threads, items, [&](int item, Shortlist& list, std::span<float> row) {
+  return lists(items, count, workers, items, [&](int item, Shortlist& list, std::span<float> row) {
     fill(item, row);
     // Outwards from the item: close indices tend to be near, which tightens the bound early.
     for (int apart = 1; apart <= std::max(item, items - 1 - item); ++apart) {

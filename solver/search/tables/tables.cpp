@@ -50,8 +50,8 @@ double clipped_mean(std::vector<double> values) {
   return sum / count;
 }
 
-Tables::Tables(const ProblemView& problem, int threads)
-    : problem_(problem), typical_(typical_of(problem)), fast_(make_fast_tables(problem, threads)) {
+Tables::Tables(const ProblemView& problem, const Workers& workers)
+    : problem_(problem), typical_(typical_of(problem)), fast_(make_fast_tables(problem, workers)) {
   if (fast_) {
     view_.tasks = fast_->tasks;
     view_.types = fast_->types;
@@ -63,8 +63,8 @@ Tables::Tables(const ProblemView& problem, int threads)
     view_.points = fast_->points;
     view_.metric = fast_->metric;
   } else {
-    local_.adopt(problem_, threads);
-    guide_ = make_guide(problem_, threads);
+    local_.adopt(problem_, workers);
+    guide_ = make_guide(problem_, workers);
     view_.guide_rates = guide_.rates;
     view_.legs_from = view_.legs_to = guide_.legs;
     view_.points = guide_.points;
@@ -72,8 +72,9 @@ Tables::Tables(const ProblemView& problem, int threads)
   }
   planar_ = problem.profiles[typical_.profile].durations.points.size > 0;
   view_.has_priorities = std::ranges::max(problem.priorities) > 0;
-  add_neighbours(threads);
+  add_neighbours(workers);
   add_order_keys();
+  workers.cutoff.throw_if_reached();
   sample_legs();
   add_usual_lengths();
 }
@@ -82,17 +83,17 @@ Cost Tables::drive(int from, int to) const {
   return leg_between(problem_, typical_, from, to).cost;
 }
 
-void Tables::add_neighbours(int threads) {
+void Tables::add_neighbours(const Workers& workers) {
   const int tasks = problem_.tasks;
   const int count = std::min(tasks, tasks > 200'000 ? 32 : 64);
   const Span<Point> places = problem_.profiles[typical_.profile].durations.points;
   if (places.size > 0) {
     std::vector<Point> points(tasks);
     for (int task = 0; task < tasks; ++task) points[task] = places[problem_.nodes[task].place];
-    neighbours_ = nearest_points(points, count, threads);
+    neighbours_ = nearest_points(points, count, workers);
   } else {
     const bool stored = view_.legs_from.size > 0;
-    neighbours_ = nearest_by_rows(tasks, count, threads, [&](int task, std::span<float> row) {
+    neighbours_ = nearest_by_rows(tasks, count, workers, [&](int task, std::span<float> row) {
       const std::size_t first = task * problem_.nodes.size;
       for (int other = 0; other < tasks; ++other) {
         row[other] = static_cast<float>(

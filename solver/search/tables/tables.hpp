@@ -15,7 +15,8 @@ namespace waypost::search {
 /// Owns what its view points at. The problem's arrays have to outlive it.
 class Tables {
  public:
-  Tables(const ProblemView& problem, int threads);
+  /// Throws CutShort.
+  Tables(const ProblemView& problem, const Workers& workers);
   Tables(const Tables&) = delete;
   Tables& operator=(const Tables&) = delete;
 
@@ -46,7 +47,7 @@ class Tables {
   double one_way_share() const { return one_way_share_; }
 
  private:
-  void add_neighbours(int threads);
+  void add_neighbours(const Workers& workers);
   void add_order_keys();
   void sample_legs();
   void add_usual_lengths();
