@@ -7,11 +7,15 @@ Python and importing the peer are not counted.
 import argparse
 import json
 import re
+import signal
 import sys
 import time
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
+
+# A peer that takes this much more than three times its limit is ended by SIGALRM, and has failed.
+GRACE_SECONDS = 60
 
 
 def run_vroom(args: argparse.Namespace) -> tuple[dict[str, Any], float]:
@@ -33,11 +37,27 @@ def pyvrp_rounding(instance: Path) -> str:
     return "dimacs" if kind in ("VRPTW", "CVRPTW", "PCVRPTW", "MTVRPTWR") else "exact"
 
 
+def without_overflow(data: Any) -> Any:
+    """PyVRP's reader keeps a vehicle from a site with legs of 2**44. Times its penalties, a few of
+    those overflow, and its first local search never ends. A thousand longest legs bar it as well.
+    """
+    from pyvrp.constants import MAX_VALUE  # type: ignore[import-not-found, unused-ignore]
+
+    distances = data.distance_matrices()
+    if all(matrix.max() < MAX_VALUE for matrix in distances):
+        return data
+    barred = 1000 * max(matrix[matrix < MAX_VALUE].max() for matrix in distances)
+    return data.replace(
+        distance_matrices=[matrix.clip(max=barred) for matrix in distances],
+        duration_matrices=[matrix.clip(max=barred) for matrix in data.duration_matrices()],
+    )
+
+
 def run_pyvrp(args: argparse.Namespace) -> tuple[dict[str, Any], float]:
     import pyvrp  # type: ignore[import-not-found, unused-ignore]
 
     started = time.perf_counter()
-    data = pyvrp.read(args.instance, pyvrp_rounding(args.instance))
+    data = without_overflow(pyvrp.read(args.instance, pyvrp_rounding(args.instance)))
     deadline = started + args.time_limit
     best = pyvrp.solve(data, lambda _: time.perf_counter() >= deadline, args.seed, False).best
     seconds = time.perf_counter() - started
@@ -97,6 +117,8 @@ def main() -> None:
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
+    if args.time_limit is not None:
+        signal.alarm(GRACE_SECONDS + int(3 * args.time_limit))
     plan, seconds = PEERS[args.peer](args)
     args.plan.write_text(json.dumps(plan))
     print(seconds)
