@@ -43,30 +43,39 @@ def overhead(count: int = 2000) -> None:
         print(f"{name}: {median_seconds(call, count) * 1e3:.3f} ms")
 
 
-def costs(count: int = 4_000_000) -> None:
-    """Tours of 100 nodes, against PyTorch's gather and sum on the same device."""
+def costs(count: int = 2**29 // 100 // 32 * 32) -> None:
+    """Tours of 100 nodes, against PyTorch's gather and sum on the same device.
+
+    The default count, and the ten calls in a row, are those of route_costs_bench's int32 rows.
+    """
     torch: Any = importlib.import_module("torch")
     on_gpu = torch.cuda.is_available()
     device = "cuda" if on_gpu else "cpu"
     matrix = torch.randint(1000, (100, 100), dtype=torch.int32, device=device)
     wide = torch.rand(count, 100, device=device).argsort(dim=1)
     narrow = wide.to(torch.uint8)
+    expected = matrix[wide, wide.roll(-1, 1)].sum(1)
 
-    def report(name: str, call: Callable[[], Any]) -> None:
-        assert call().equal(matrix[wide, wide.roll(-1, 1)].sum(1))
-        seconds = median_seconds(lambda: (call(), torch.cuda.synchronize() if on_gpu else None), 9)
-        print(
-            f"{device}, {name}: {seconds * 1e3:.3f} ms, {count * 100 / seconds / 1e9:.2f} G legs/s"
-        )
+    def rate(call: Callable[[], Any]) -> str:
+        def ten_calls() -> None:
+            for _ in range(10):
+                call()
+            if on_gpu:
+                torch.cuda.synchronize()
 
-    report("gather and sum", lambda: matrix[wide, wide.roll(-1, 1)].sum(1))
+        assert call().equal(expected)
+        return f"{10 * count * 100 / median_seconds(ten_calls, 5) / 1e9:.2f}"
+
+    print(f"{device}, G legs/s")
+    print("gather and sum:", rate(lambda: matrix[wide, wide.roll(-1, 1)].sum(1)))
     for name, routes in {
         "int64 rows": wide,
         "int32 rows": wide.to(torch.int32),
         "uint8 rows": narrow,
         "uint8 by position": narrow.T.contiguous().T,
     }.items():
-        report(name, functools.partial(waypost.route_costs, matrix, routes))
+        score = functools.partial(waypost.route_costs, matrix, routes)
+        print(f"{name}: {rate(score)}; check=False: {rate(functools.partial(score, check=False))}")
 
 
 def batch(count: int = 200) -> None:

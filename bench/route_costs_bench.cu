@@ -156,6 +156,7 @@ BENCHMARK(score<std::int32_t, kColumns>)->Apply(sizes<33, 100, 200, 400, 1000, 3
 BENCHMARK(score<std::int32_t, kRagged>)->Apply(sizes<33, 100, 200, 1000>);
 BENCHMARK(score<std::int32_t, kSuccessors>)->Apply(sizes<33, 100, 200, 1000>);
 BENCHMARK(score<std::int32_t, kSuccessorColumns>)->Apply(sizes<33, 100, 200, 1000>);
+BENCHMARK(score<std::int64_t, kRows>)->Apply(sizes<33, 100, 200, 1000>);
 BENCHMARK(score<std::uint16_t, kRows>)->Apply(sizes<33, 100, 200, 1000>);
 BENCHMARK(score<std::uint16_t, kColumns>)->Apply(sizes<33, 100, 200, 1000>);
 BENCHMARK(score<std::uint8_t, kRows>)->Apply(sizes<33, 100, 200>);

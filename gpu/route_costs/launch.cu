@@ -3,19 +3,23 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "gpu/route_costs/columns.cuh"
 #include "gpu/route_costs/cycles.cuh"
+#include "gpu/route_costs/narrow.cuh"
 #include "gpu/route_costs/rows.cuh"
 #include "gpu/route_costs/slabs.cuh"
 #include "waypost/cuda.cuh"
 
 namespace waypost::gpu {
 
-/// Device memory that stands in for host arrays, or holds filed legs. It only grows.
+/// Device memory that stands in for host arrays, or holds narrowed indices or filed legs. It only
+/// grows.
 struct RouteCostScratch {
-  Buffer<char> cells, indices, offsets, costs, filed;
+  Buffer<char> cells, indices, offsets, costs, narrowed, filed;
   Buffer<costs::Fault> first_fault;
+  bool faultless = false;  ///< `first_fault` holds kNoFault.
 };
 
 namespace {
@@ -192,13 +196,31 @@ void enqueue_slabs(const Job& job, const Shape& shape, Buffer<char>& buffer, con
   }
 }
 
+/// The narrowest copy of 64-bit indices that has a value to spare for those out of range.
+Indices narrowed(const Job& job, Buffer<char>& buffer, const Card& card) {
+  constexpr int kBlocksPerMultiprocessor = 8;
+  const std::int64_t size = job.routes.indices.size;
+  const auto to = [&]<class Index>(Index) {
+    auto* const copy = reinterpret_cast<Index*>(reserve(buffer, size * sizeof(Index)));
+    const int blocks = std::min<std::int64_t>(size / costs::kNarrowedByBlock + 1,
+                                              card.multiprocessors * kBlocksPerMultiprocessor);
+    costs::narrow_indices<<<blocks, costs::kNarrowingThreads, 0, card.stream>>>(
+        static_cast<const std::uint64_t*>(job.routes.indices.data), size, copy);
+    check(cudaGetLastError(), "narrowing the indices");
+    return Indices(copy, size);
+  };
+  if (job.nodes <= UINT8_MAX) return to(std::uint8_t{});
+  return job.nodes <= UINT16_MAX ? to(std::uint16_t{}) : to(std::uint32_t{});
+}
+
 /// All of the job's arrays are in device memory. Each multiprocessor gets one block.
-void enqueue(const Job& job, costs::Fault* first_fault, Buffer<char>& filed, cudaStream_t stream) {
+void enqueue(Job job, costs::Fault* first_fault, RouteCostScratch& scratch, cudaStream_t stream) {
   const Card card{device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin),
                   device_attribute(cudaDevAttrMultiProcessorCount), stream};
+  if (job.routes.indices.width == 8) job.routes.indices = narrowed(job, scratch.narrowed, card);
   if (suits_slabs(job, card.room)) {
     const auto by_slabs = job.floating ? enqueue_slabs<float> : enqueue_slabs<std::uint32_t>;
-    return by_slabs(job, {.first_fault = first_fault}, filed, card);
+    return by_slabs(job, {.first_fault = first_fault}, scratch.filed, card);
   }
   auto [kernel, shape, lanes] = plan(job, card);
   shape.first_fault = first_fault;
@@ -244,19 +266,22 @@ costs::Fault score_routes(Job job, const RouteCostOptions& options,
 
   costs::Fault fault = costs::kNoFault;
   if (!wait && host_costs == nullptr) {
-    enqueue(job, nullptr, scratch->filed, stream);
+    enqueue(job, nullptr, *scratch, stream);
     return fault;
   }
   if (scratch->first_fault.size() == 0) scratch->first_fault = Buffer<costs::Fault>(1);
   costs::Fault* const first_fault = scratch->first_fault.data();
-  check(cudaMemsetAsync(first_fault, 0xFF, sizeof fault, stream), "scoring routes");
-  enqueue(job, first_fault, scratch->filed, stream);
+  if (!std::exchange(scratch->faultless, false)) {
+    check(cudaMemsetAsync(first_fault, 0xFF, sizeof fault, stream), "scoring routes");
+  }
+  enqueue(job, first_fault, *scratch, stream);
   const auto fetch = [&](void* to, const void* from, std::size_t bytes) {
     check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, stream), "scoring routes");
   };
   if (host_costs != nullptr) fetch(host_costs, job.costs, routes.count * kCostBytes);
   fetch(&fault, first_fault, sizeof fault);
   check(cudaStreamSynchronize(stream), "scoring routes");
+  scratch->faultless = fault == costs::kNoFault;
   return fault;
 }
 

@@ -16,7 +16,7 @@ struct CUstream_st;  // What a cudaStream_t points at.
 
 namespace waypost {
 
-/// An array of node numbers of 8, 16 or 32 bits, signed or not. It does not own them.
+/// An array of node numbers of 8 to 64 bits, signed or not. It does not own them.
 struct Indices {
   const void* data = nullptr;
   std::int64_t size = 0;
@@ -30,8 +30,8 @@ struct Indices {
       : data(first),
         size(static_cast<std::int64_t>(count)),
         width(sizeof(Index)),
-        largest(std::numeric_limits<Index>::max()) {
-    static_assert(sizeof(Index) <= 4, "indices have 8, 16 or 32 bits");
+        largest(static_cast<std::uint32_t>(std::numeric_limits<Index>::max())) {
+    static_assert(sizeof(Index) <= 8, "indices have 8, 16, 32 or 64 bits");
   }
 
   /// From a vector, a span or an array.

@@ -21,7 +21,7 @@ template <class Index, class... Others>
 Indices indices_of(const Array& array) {
   if (holds<Index>(array)) return {static_cast<const Index*>(array.data()), array.size()};
   if constexpr (sizeof...(Others) > 0) return indices_of<Others...>(array);
-  throw InputError("routes: must be integers of at most 32 bits");
+  throw InputError("routes: must be integers");
 }
 
 /// The caller has checked the shapes, and `costs` has the type that suits the matrix.
@@ -30,7 +30,7 @@ inline void score(RouteScorer& scorer, const Array& matrix, const Array& routes,
                   bool position_major) {
   const RouteBatch batch{
       .indices = indices_of<std::uint8_t, std::int8_t, std::uint16_t, std::int16_t, std::uint32_t,
-                            std::int32_t>(routes),
+                            std::int32_t, std::uint64_t, std::int64_t>(routes),
       .count = static_cast<std::int64_t>(costs.size()),
       .offsets = offsets.is_valid() ? static_cast<const std::int64_t*>(offsets.data()) : nullptr,
       .closed = closed,

@@ -48,14 +48,11 @@ def _layers(library: NumPy, matrix: Any) -> list[Any]:
     raise InputError(f"matrix: its entries, from {least} to {most}, do not fit in 32 bits")
 
 
-def _narrow(library: NumPy, name: str, indices: Any) -> Any:
-    dtype = library.dtype(indices)
-    if dtype[0] not in "iu":
-        raise InputError(f"{name}: expected integers, but found {indices.dtype}")
-    if dtype[1] != "8":
-        return indices
-    # Clipped, an index that is out of range stays so.
-    return library.cast(library.cast(indices, "int64").clip(-1, _INT32_MAX), "int32")
+def _integers(library: NumPy, name: str, given: Any) -> Any:
+    array = library.adopt(given)
+    if library.dtype(array)[0] not in "iu":
+        raise InputError(f"{name}: expected integers, but found {array.dtype}")
+    return array
 
 
 def route_costs(
@@ -80,19 +77,16 @@ def route_costs(
     library = library_for(routes, matrix)
     with library.current():
         layers = _layers(library, library.adopt(matrix))
-        routes = _narrow(library, "routes", library.adopt(routes))
+        routes = _integers(library, "routes", routes)
         if offsets is None:
             if routes.ndim != 2:
                 raise InputError(f"routes: expected a row a route, not shape {tuple(routes.shape)}")
             count = routes.shape[0]
         else:
-            offsets = library.adopt(offsets)
+            offsets = library.cast(_integers(library, "offsets", offsets), "int64")
             if routes.ndim != 1 or offsets.ndim != 1 or offsets.shape[0] == 0:
                 raise InputError("offsets: expected a flat array of them, and of routes")
-            if library.dtype(offsets)[0] not in "iu":
-                raise InputError(f"offsets: expected integers, but found {offsets.dtype}")
             count = offsets.shape[0] - 1
-            offsets = library.cast(offsets, "int64")
         by_position = (
             not library.is_packed(routes) and offsets is None and library.is_packed(routes.T)
         )

@@ -1,5 +1,6 @@
 """The few array operations that route_costs needs, in NumPy, CuPy and PyTorch."""
 
+import functools
 import sys
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
@@ -77,7 +78,8 @@ class PyTorch(NumPy):
             raise InputError(f"expected a tensor on the CPU or CUDA, but it is on {like.device}")
 
     def current(self) -> Any:
-        return nullcontext() if self.device is None else self.xp.cuda.device(self.device)
+        is_current = self.device is None or self.device == self.xp.cuda.current_device()
+        return nullcontext() if is_current else self.xp.cuda.device(self.device)
 
     def stream(self) -> int:
         return 0 if self.device is None else self.xp.cuda.current_stream(self.device).cuda_stream
@@ -89,11 +91,7 @@ class PyTorch(NumPy):
         return array if array.device == self._place else array.to(self._place)
 
     def dtype(self, array: Any) -> str:
-        dtype = array.dtype
-        if dtype.is_complex or dtype == self.xp.bool:
-            return "?"
-        kind = "f" if dtype.is_floating_point else "i" if dtype.is_signed else "u"
-        return kind + str(array.element_size())
+        return _torch_dtype(array.dtype)
 
     def cast(self, array: Any, dtype: str) -> Any:
         return array.to(getattr(self.xp, dtype))
@@ -106,6 +104,15 @@ class PyTorch(NumPy):
 
     def export(self, array: Any) -> Any:
         return self.xp.utils.dlpack.to_dlpack(array.contiguous())
+
+
+@functools.cache
+def _torch_dtype(dtype: Any) -> str:
+    torch = sys.modules["torch"]
+    if dtype.is_complex or dtype == torch.bool:
+        return "?"
+    kind = "f" if dtype.is_floating_point else "i" if dtype.is_signed else "u"
+    return kind + str(torch.empty(0, dtype=dtype).element_size())
 
 
 def _on_gpu(array: Any) -> bool:

@@ -17,6 +17,13 @@ constexpr int kLanes = 8;
 constexpr int kRoutesAtOnce = 512;          // Position-major routes whose sums stay in the cache.
 constexpr int kEntriesPerThread = 1 << 18;  // Less work does not repay starting a thread.
 
+/// Reads a 64-bit index as 32 bits. One that does not fit is out of range either way.
+struct WideIndex {
+  std::uint64_t value;
+
+  operator std::uint32_t() const { return std::min<std::uint64_t>(value, UINT32_MAX); }
+};
+
 /// Scores runs of routes in visit order. `Lanes` adds eight legs at once into eight sums.
 template <class Index, class Word, class Lanes>
 class VisitScorer {
@@ -43,7 +50,8 @@ class VisitScorer {
       }
     }
     for (; lane < count; ++lane) {
-      highest[lane] = std::max<std::uint32_t>(highest[lane], std::max(from[lane], to[lane]));
+      highest[lane] =
+          std::max<std::uint32_t>(highest[lane], std::max<std::uint32_t>(from[lane], to[lane]));
       if (highest[lane] <= job_.last_node) sums[lane] += legs_(from[lane], to[lane]);
     }
   }
@@ -52,7 +60,7 @@ class VisitScorer {
     const Extent extent = job_.extent(route);
     const Index* nodes = entries_ + extent.first;
     Sum<Word> sum = 0;
-    std::uint32_t highest = extent.length > 0 ? nodes[0] : 0;
+    std::uint32_t highest = extent.length > 0 ? std::uint32_t{nodes[0]} : 0;
     int at = 0;
     if (Lanes::kVector && extent.length > kLanes) {
       std::array<Sum<Word>, kLanes> sums{};
@@ -115,6 +123,14 @@ struct Avx2Lanes {
     return _mm256_loadu_si256(reinterpret_cast<const __m256i_u*>(first));
   }
 
+  WAYPOST_AVX2 static __m256i load(const WideIndex* first) {
+    const __m256 front = _mm256_loadu_ps(reinterpret_cast<const float*>(first));
+    const __m256 back = _mm256_loadu_ps(reinterpret_cast<const float*>(first + kLanes / 2));
+    const __m256i low = _mm256_castps_si256(_mm256_shuffle_ps(front, back, 0x88));
+    const __m256i high = _mm256_castps_si256(_mm256_shuffle_ps(front, back, 0xDD));
+    return _mm256_permute4x64_epi64(low | ~_mm256_cmpeq_epi32(high, _mm256_setzero_si256()), 0xD8);
+  }
+
   WAYPOST_AVX2 static void add_four(__m128i cells, std::uint64_t* sums) {
     *reinterpret_cast<__m256i_u*>(sums) += _mm256_cvtepu32_epi64(cells);
   }
@@ -175,8 +191,9 @@ Fault score_on_cpu(const Job& job, int threads) {
   const std::int64_t worth = 1 + job.routes.indices.size / kEntriesPerThread;
   threads = worth == 1 ? 1 : std::min<std::int64_t>(worth, thread_count(threads));
   const std::int64_t run = std::min<std::int64_t>(kRoutesAtOnce, (routes - 1) / threads + 1);
-  const auto score = with_types(
-      job, [](auto index, auto word) { return &score_run<decltype(index), decltype(word)>; });
+  const auto score = with_types(job, [&]<class Index, class Word>(Index, Word) {
+    return job.routes.indices.width == 8 ? &score_run<WideIndex, Word> : &score_run<Index, Word>;
+  });
 
   Fault first_fault = kNoFault;
   std::mutex mutex;

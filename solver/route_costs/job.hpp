@@ -118,7 +118,8 @@ WAYPOST_SHARED Fault score_successors(const Job& job, const Legs<Word>& legs, st
   return write_cost(job, route, extent.length, sum, cause);
 }
 
-/// Calls `body(Index{}, Word{})` with the unsigned types that read the job's arrays.
+/// Calls `body(Index{}, Word{})` with the unsigned types that read the job's arrays, whose indices
+/// have at most 32 bits.
 template <class Body>
 auto with_types(const Job& job, const Body& body) {
   const auto with_index = [&](auto index) {

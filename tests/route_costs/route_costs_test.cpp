@@ -70,17 +70,20 @@ TEST_P(RouteCosts, MatchLegByLegSumsInEveryForm) {
       expect_right_costs<std::int32_t, std::int32_t>(length % 2 == 0 ? 250 : 12, count, length);
       expect_right_costs<std::uint16_t, std::uint32_t>(40, count, length);
       expect_right_costs<std::uint8_t, float>(20, count, length);
+      expect_right_costs<std::int64_t, std::int32_t>(length % 2 == 0 ? 256 : 255, count, length);
     }
   }
   expect_right_costs<std::uint8_t, std::int32_t>(256, 100, 256);
   expect_right_costs<std::int16_t, float>(300, 100, 300);
   expect_right_costs<std::uint32_t, float>(30, 100, 30);
+  expect_right_costs<std::uint64_t, float>(30, 100, 30);
 }
 
 TEST_P(RouteCosts, LargeBatchesAreSharedOut) {
   expect_right_costs<std::int32_t, std::int32_t>(200, 3000, 200);
   expect_right_costs<std::uint8_t, std::uint32_t>(5, 140000, 5);
   expect_right_costs<std::uint16_t, std::int32_t>(241, 700, 100);
+  expect_right_costs<std::int64_t, std::int32_t>(100, 3000, 100);
 }
 
 // The GPU files such legs by the node that they leave, and these routes leave many nodes twice.
@@ -128,6 +131,21 @@ TEST_P(RouteCosts, ABadNarrowIndexIsFoundInAnyLaneOfAWord) {
     Batch<std::uint16_t, std::int32_t> halves({.count = 200, .length = 16}, random_);
     halves.entry(100, at) = 256;
     expect_fault(halves, {100}, Cause::index);
+  }
+}
+
+TEST_P(RouteCosts, AWideIndexNeverWrapsIntoRange) {
+  for (const int nodes : {255, 256}) {
+    for (const Form& form : forms(nodes, 16, 20)) {
+      Batch<std::int64_t, std::int32_t> batch(form, random_);
+      std::vector<int> bad;
+      for (int route = 0; route < form.count; ++route) {
+        if (batch.offsets[route + 1] - batch.offsets[route] <= route) continue;
+        batch.entry(route, route) += (route % 2 == 0 ? 1L : -1L) << (8 << route % 3);
+        bad.push_back(route);
+      }
+      expect_fault(batch, bad, Cause::index);
+    }
   }
 }
 
