@@ -113,6 +113,15 @@ std::string suggest(std::string_view word, std::span<const std::string_view> kno
   return "; did you mean " + quote(nearest) + "?";
 }
 
+void refuse_wrapped_json(std::string_view text) {
+  if (text.starts_with("//") || text.starts_with("/*")) {
+    throw InputError("the input starts with a comment, which JSON cannot hold; remove it");
+  }
+  if (text.starts_with("```")) {
+    throw InputError("the input is wrapped in Markdown's ``` lines; remove them");
+  }
+}
+
 void add_warning(std::vector<std::string>& warnings, std::string warning) {
   if (warnings.size() > kMaxWarnings || std::ranges::count(warnings, warning) > 0) return;
   warnings.push_back(warnings.size() < kMaxWarnings ? std::move(warning)

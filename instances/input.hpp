@@ -57,6 +57,10 @@ std::string quote(std::string_view text, std::size_t longest = kLongestQuote);
 /// `; did you mean "service"?`, naming the known word that is the fewest edits away.
 std::string suggest(std::string_view word, std::span<const std::string_view> known);
 
+/// For a text in no known format. Throws InputError if it starts as JSON pasted from elsewhere
+/// does.
+void refuse_wrapped_json(std::string_view text);
+
 /// Adds the warning unless it is already there, or so many are that nobody would read it.
 void add_warning(std::vector<std::string>& warnings, std::string warning);
 

@@ -22,6 +22,7 @@ Problem read_text(Input& input, const ReadOptions& options, std::vector<std::str
     return to_problem(parse_tsplib(lines, warnings), options, warnings);
   }
   if (is_li_lim(lines)) return to_problem(parse_li_lim(lines), options, warnings);
+  refuse_wrapped_json(text);
   throw InputError("the input is not JSON, TSPLIB, VRPLIB, Solomon or Li & Lim; it starts with " +
                    quote(text));
 }

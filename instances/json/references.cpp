@@ -53,10 +53,9 @@ int References::task(const Field& step, TaskKind kind) {
 }
 
 VehicleStep References::read_step(const Field& field, const Vehicle& vehicle) {
-  constexpr Words<7> kTypes{"job", "pickup", "delivery", "start", "end", "break", "reload"};
   field.expect_keys({"type", "id", "service_at", "service_after", "service_before"});
-  const int choice = field.at("type").choice("type", kTypes);
-  const std::string_view type = kTypes[choice];
+  const int choice = field.at("type").choice("type", kStepWords);
+  const std::string_view type = kStepWords[choice];
   VehicleStep step;
   if (type == "start" || type == "end") {
     step.kind = type == "start" ? Kind::start : Kind::end;

@@ -1,9 +1,11 @@
 #include "instances/report/plan_json.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "instances/input.hpp"
+#include "instances/json/words.hpp"
 #include "waypost/errors.hpp"
 
 namespace waypost {
@@ -172,14 +174,13 @@ class PlanEvents final : public Json::json_sax_t {
       route.reloads.push_back({static_cast<int>(route.tasks.size()), open_.back().index, *id_});
       return;
     }
-    if (type_ != "job" && type_ != "pickup" && type_ != "delivery") {
-      fail("has the unknown type " + quote(type_));
+    const auto word = std::ranges::find(kTaskWords, type_);
+    if (word == kTaskWords.end()) {
+      fail("has the unknown type " + quote(type_) + suggest(type_, kStepWords));
     }
     if (!id_) fail("has no id");
-    const TaskKind kind = type_ == "job"      ? TaskKind::job
-                          : type_ == "pickup" ? TaskKind::pickup
-                                              : TaskKind::delivery;
-    const ListedTask task{kind, open_.back().index, *id_};
+    const ListedTask task{static_cast<TaskKind>(word - kTaskWords.begin()), open_.back().index,
+                          *id_};
     if (in(Part::steps)) {
       plan_.routes.back().tasks.push_back(task);
     } else if (plan_.unassigned) {

@@ -188,14 +188,12 @@ Plan parse_sol(const Problem& problem, Lines lines) {
   const std::int64_t fleet = std::ssize(problem.vehicles);
   std::vector<bool> used(fleet);
   Plan plan;
-  bool recognised = false;
   bool after_route = false;
   while (!lines.done()) {
     const Line line = lines.take();
     auto route = split_route(line);
     if (after_route && line.is_data()) line.fail("a route must be on one line");
     after_route = route.has_value();
-    recognised = recognised || route || split_keyword(line).first == "COST";
     if (!route || route->second.empty()) continue;
     if (uniform && plan.routes.size() == fleet) {
       line.fail("more routes than the " + std::to_string(fleet) + " vehicles");
@@ -208,7 +206,6 @@ Plan parse_sol(const Problem& problem, Lines lines) {
     used[vehicle] = true;
     plan.routes.push_back(std::move(taken));
   }
-  if (!recognised) throw InputError("the plan has no \"Route #1:\" line and no TOUR_SECTION");
   std::ranges::sort(plan.routes, {}, &Route::vehicle);
   return plan;
 }
@@ -234,11 +231,17 @@ std::string format_plan(const Problem& problem, const Plan& plan, PlanFormat for
 Plan parse_text_plan(const Problem& problem, std::string_view text) {
   Input input(text, ReadOptions{}.max_bytes);
   const Lines all(input.available());
+  if (all.done()) throw InputError("the plan is empty");
+  bool is_sol = false;
   for (Lines lines = all; !lines.done();) {
-    const auto [keyword, rest] = split_keyword(lines.take());
+    const Line line = lines.take();
+    const auto [keyword, rest] = split_keyword(line);
     if (keyword == "TOUR_SECTION") return parse_tour(problem, rest, lines);
+    is_sol = is_sol || keyword == "COST" || split_route(line);
   }
-  return parse_sol(problem, all);
+  if (is_sol) return parse_sol(problem, all);
+  refuse_wrapped_json(all.peek().text);
+  throw InputError("the plan is no JSON object, and has no \"Route #1:\" line and no TOUR_SECTION");
 }
 
 }  // namespace waypost

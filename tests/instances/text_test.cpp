@@ -229,5 +229,20 @@ TEST(PlanText, ATourMayStartAnywhere) {
   EXPECT_THROW(require_plan_format(parse_problem(kCvrp), PlanFormat::tour), InputError);
 }
 
+TEST(AnyFormat, TextThatIsNoProblemAndNoPlanIsRefusedForWhatItIs) {
+  Problem problem = parse_problem(kCvrp);
+  problem.tasks[1].location = problem.tasks[0].location;  // No .sol file could name these.
+  const auto as_plan = [&](const char* text) {
+    return refusal_of([&] { parse_text_plan(problem, text); });
+  };
+  for (const auto& [text, cause] :
+       {std::pair("// day\n{}", "comment"), {"```json\n{}\n```", "Markdown"}, {" \n", "empty"}}) {
+    EXPECT_THAT(refusal(text), HasSubstr(cause));
+    EXPECT_THAT(as_plan(text), HasSubstr(cause));
+  }
+  EXPECT_THAT(as_plan("[1, 2]"), HasSubstr("no JSON object"));
+  EXPECT_EQ(refusal("// day\n" + kCvrp), "accepted");
+}
+
 }  // namespace
 }  // namespace waypost
