@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "solver/model/dispatch.hpp"
 #include "solver/model/validate.hpp"
 #include "solver/search/budget.hpp"
 #include "solver/support/gpu.hpp"
@@ -19,19 +20,24 @@ constexpr int kFewestProblems = 32;
 constexpr int kMostOnGpu = 4096;
 constexpr double kMostBytesOnGpu = 2e9;
 
+/// Making sure takes a CompactProblem, which a fleet without skills is spared.
+bool is_plain_tour(const Problem& problem) {
+  const auto needs_skills = [](const Task& task) { return !task.skills.empty(); };
+  if (problem.vehicles.size() > 1 && std::ranges::none_of(problem.tasks, needs_skills))
+    return false;
+  try {
+    validate(problem);
+    return tsp::sole_vehicle(CompactProblem(problem).view()).has_value();
+  } catch (const std::exception&) {
+    return false;  // Its solve gives the error.
+  }
+}
+
 }  // namespace
 
 bool can_share_launches(const Problem& problem) {
-  if (problem.tasks.empty() || problem.vehicles.empty() || problem.tasks.size() > kMostTasks) {
-    return false;
-  }
-  try {
-    validate(problem);
-    const CompactProblem compact(problem);
-    return !compact.view().has_dispatch && !tsp::sole_vehicle(compact.view());
-  } catch (const std::exception&) {
-    return false;
-  }
+  return !problem.tasks.empty() && !problem.vehicles.empty() &&
+         problem.tasks.size() <= kMostTasks && !uses_dispatch(problem) && !is_plain_tour(problem);
 }
 
 bool sharing_repays(std::span<const int> sizes, const SolveOptions& options) {

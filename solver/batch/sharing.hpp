@@ -7,7 +7,7 @@
 
 namespace waypost::search {
 
-/// False for one that is too large, a plain tour, under dispatch rules, or not valid.
+/// False for one that is too large, a plain tour, or under dispatch rules.
 bool can_share_launches(const Problem& problem);
 
 /// Whether shared launches are the best place for problems with so many tasks each.

@@ -7,6 +7,7 @@
 
 #include "solver/batch/convoy.hpp"
 #include "solver/batch/sharing.hpp"
+#include "solver/model/dispatch.hpp"
 #include "solver/model/validate.hpp"
 #include "solver/support/gpu.hpp"
 #include "waypost/parallel.hpp"
@@ -21,6 +22,18 @@ constexpr std::size_t kMostTasksSharingProofs = 14;
 constexpr std::size_t kMostTasksProvenUnasked = 10;
 constexpr std::size_t kProofsAtOnce = 16'384;
 constexpr int kSearchesOnOneGpu = 4;
+
+/// A proof under dispatch rules shares no launch and may take minutes, and `steps` are for `solve`
+/// to check or repair.
+bool suits_unasked_proof(const Problem& problem) {
+  const auto has_steps = [](const Vehicle& vehicle) { return !vehicle.steps.empty(); };
+  return problem.tasks.size() <= kMostTasksProvenUnasked && !uses_dispatch(problem) &&
+         std::ranges::none_of(problem.vehicles, has_steps);
+}
+
+bool suits_shared_proof(const Problem& problem) {
+  return problem.tasks.size() <= kMostTasksSharingProofs;
+}
 
 class Batch {
  public:
@@ -41,9 +54,9 @@ class Batch {
     if (on_gpu()) require_gpu();
     require_gpus(options_.solve.gpus);
     if (options_.exact) {
-      prove_together(kMostTasksSharingProofs);
+      prove_together(suits_shared_proof);
     } else if (on_gpu() && options_.solve.prove_when_cheaper) {
-      prove_together(kMostTasksProvenUnasked);
+      prove_together(suits_unasked_proof);
     }
     if (!options_.exact && each_.solve.device != Device::cpu) search_together();
     solve_the_rest();
@@ -79,10 +92,10 @@ class Batch {
     if (options_.on_finished) options_.on_finished(finished_);
   }
 
-  void prove_together(std::size_t most_tasks) {
+  void prove_together(bool (*suits)(const Problem&)) {
     std::vector<std::size_t> indices;
     for (std::size_t index = 0; index < problems_.size(); ++index) {
-      if (problems_[index].tasks.size() > most_tasks) continue;
+      if (!suits(problems_[index])) continue;
       if (attempt(index, [&] { validate(problems_[index]); })) {
         indices.push_back(index);
       } else {
