@@ -33,7 +33,8 @@ struct ExactOptions {
   /// Work that needs more memory is refused. The default is what the device has free.
   std::optional<double> max_bytes;
   /// `permutations` and `branch`, when asked for by name, search only this one of so many parts,
-  /// and `optimal` then speaks of that part. The best plan of all parts is the optimum.
+  /// and `optimal` and `lower_bound` then speak of that part. The best plan of all parts is the
+  /// optimum, and the least of their bounds holds for it.
   int part = 0;
   int parts = 1;
 };

@@ -72,7 +72,7 @@ Solution solve_on_gpus(const Problem& problem, const SolveOptions& options) {
 Solution solve_exact_on_gpus(const Problem& problem, const ExactOptions& options) {
   validate(problem);
   require_gpus(options.solve.gpus);
-  if (options.solve.gpus.size() > 1 && options.method == ExactMethod::permutations) {
+  if (options.solve.gpus.size() > 1 && has_parts(options.method)) {
     return share(problem, options.solve, prover_of_parts(options));
   }
   ExactOptions alone = options;

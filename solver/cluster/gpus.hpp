@@ -18,7 +18,7 @@ void set_device(SolveOptions& options, std::string_view text);
 /// Each GPU is an island, as a rank is under MPI.
 Solution solve_on_gpus(const Problem& problem, const SolveOptions& options);
 
-/// The GPUs divide `permutations` between them. Any other method takes the first alone.
+/// The GPUs divide `permutations` or `branch` between them. Any other method takes the first alone.
 Solution solve_exact_on_gpus(const Problem& problem, const ExactOptions& options);
 
 }  // namespace waypost

@@ -6,7 +6,7 @@
 #include "solver/cluster/gpus.hpp"
 #include "solver/cluster/regions.hpp"
 #include "solver/embed/given_plan.hpp"
-#include "solver/model/validate.hpp"
+#include "solver/model/dispatch.hpp"
 #include "solver/replan/repair.hpp"
 #include "solver/search/budget.hpp"
 #include "solver/tour/plain.hpp"
@@ -14,7 +14,7 @@
 namespace waypost {
 namespace {
 
-/// Below this, every rank scores all orders in a moment, and some parts could be empty.
+/// Below this, every rank does the whole proof in a moment, and some parts could be empty.
 constexpr std::size_t kFewestTasksToSplit = 8;
 /// With fewer, a plan's overall shape decides its cost, and whole searches are the better use.
 constexpr int kFewestRoutes = 40;
@@ -152,12 +152,8 @@ class Island {
 };
 
 bool may_have_regions(const Problem& problem) {
-  if (std::ssize(problem.tasks) < 2 * kTasksInRegion ||
-      std::ssize(problem.vehicles) < kFewestRoutes) {
-    return false;
-  }
-  validate(problem);
-  return !CompactProblem(problem).view().has_dispatch;
+  return std::ssize(problem.tasks) >= 2 * kTasksInRegion &&
+         std::ssize(problem.vehicles) >= kFewestRoutes && !uses_dispatch(problem);
 }
 
 }  // namespace
@@ -185,8 +181,11 @@ bool repays_islands(const Problem& problem) {
   /// Up to here a problem may be proven, or is soon solved on one device.
   constexpr std::size_t kMostTasksAlone = 32;
   if (problem.tasks.size() <= kMostTasksAlone || problem.vehicles.empty()) return false;
-  const CompactProblem compact(problem);
-  return compact.view().has_dispatch || !tsp::sole_vehicle(compact.view());
+  return uses_dispatch(problem) || !tsp::sole_vehicle(CompactProblem(problem).view());
+}
+
+bool has_parts(ExactMethod method) {
+  return method == ExactMethod::permutations || method == ExactMethod::branch;
 }
 
 RankSolver prover_of_parts(const ExactOptions& options) {
@@ -196,7 +195,6 @@ RankSolver prover_of_parts(const ExactOptions& options) {
     if (problem.tasks.size() >= kFewestTasksToSplit) {
       own.part = options.part * meetings.size() + meetings.rank();
       own.parts *= meetings.size();
-      own.max_seconds *= meetings.size();
     }
     return solve_exact(problem, own);
   };

@@ -16,7 +16,9 @@ Solution search_island(Meetings& meetings, const Problem& problem, SolveOptions 
 /// False for a valid problem that one GPU serves as well: a plain tour, or a small one.
 bool repays_islands(const Problem& problem);
 
-/// Each rank scores one range of the orders. The method must be `permutations`.
+bool has_parts(ExactMethod method);
+
+/// Each rank takes one part of the orders, or of the tree. The method must have parts.
 RankSolver prover_of_parts(const ExactOptions& options);
 
 }  // namespace waypost

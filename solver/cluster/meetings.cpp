@@ -96,8 +96,13 @@ std::vector<Plan> Meetings::gather(const Plan& own) {
 }
 
 SolveOptions Meetings::attended(SolveOptions options) {
-  options.on_progress = [this, also = options.on_progress](const Progress& progress) {
-    if (due(progress.done)) attend(progress.done, progress.plan());
+  const auto start = search::Timer::now();
+  const double seconds = options.deadline ? search::seconds_between(start, *options.deadline) : 0;
+  options.on_progress = [=, this, also = options.on_progress](const Progress& progress) {
+    // A proof may reach its deadline with next to none of its work done.
+    const double spent = search::seconds_between(start, search::Timer::now());
+    const double done = std::max(progress.done, seconds > 0 ? spent / seconds : 0);
+    if (due(done)) attend(done, progress.plan());
     if (also) also(progress);
   };
   return options;
@@ -112,8 +117,9 @@ Solution Meetings::conclude(const Solution& own) {
   for (const Word& word : words) {
     all.moves += word.status.moves;
     all.optimal &= word.status.optimal;
-    all.lower_bound = std::max(all.lower_bound, word.status.lower_bound);  // None is the least.
+    all.lower_bound = std::min(all.lower_bound, word.status.lower_bound);  // None is the least.
   }
+  if (all.optimal) all.lower_bound.reset();
   all.device_note += "; " + std::to_string(words.size()) + " ranks";
   return all;
 }

@@ -35,7 +35,8 @@ class Meetings {
   /// These options, with the meetings held from the progress callback.
   SolveOptions attended(SolveOptions options);
 
-  /// The best plan of all ranks, with the moves of all. It is optimal if each rank's was.
+  /// The best plan of all ranks, with the moves of all. It is optimal if each rank's was, and
+  /// otherwise has the least of their bounds.
   Solution conclude(const Solution& own);
 
  private:

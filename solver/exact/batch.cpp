@@ -7,6 +7,7 @@
 #include "solver/exact/dispatch/proof.hpp"
 #include "solver/exact/dp/dp.hpp"
 #include "solver/exact/outcome.hpp"
+#include "solver/model/dispatch.hpp"
 #include "solver/model/validate.hpp"
 #include "waypost/exact.hpp"
 #include "waypost/parallel.hpp"
@@ -73,9 +74,7 @@ class Batch {
     parallel_for(threads, std::ssize(problems_), [&](std::int64_t index) {
       const Problem& problem = problems_[index];
       if (problem.tasks.size() > kMostTasks || problem.vehicles.size() > kMaxSetSize) return;
-      if (const CompactProblem compact(problem); compact.view().has_dispatch) {
-        return prove_alone(index, compact);
-      }
+      if (uses_dispatch(problem)) return prove_alone(index);
       members_[index] = std::make_unique<Member>(problem);
       if (!members_[index]->effort.within(kMostEffort)) members_[index].reset();
     });
@@ -94,7 +93,7 @@ class Batch {
 
   /// Problems with dispatch rules share no launches, so each gets a CPU thread unless the GPU was
   /// asked for.
-  void prove_alone(std::size_t index, const CompactProblem& compact) {
+  void prove_alone(std::size_t index) {
     if (options_.solve.device == Device::gpu) return;
     const SolveOptions options{.deadline = options_.solve.deadline,
                                .threads = 1,
@@ -102,7 +101,7 @@ class Batch {
                                .stop = options_.solve.stop};
     const Effort limit{options_.max_seconds * kWorkPerSecond,
                        std::min(kMostEffort.bytes, options_.max_bytes.value_or(kUnlimited))};
-    if (auto found = prove_dispatch_within(compact, limit, options)) {
+    if (auto found = prove_dispatch_within(CompactProblem(problems_[index]), limit, options)) {
       solutions_[index] = *std::move(found);
     }
   }

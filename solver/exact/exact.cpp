@@ -11,7 +11,7 @@
 #include "solver/exact/dp/dp.hpp"
 #include "solver/exact/orders.hpp"
 #include "solver/exact/plain_tour.hpp"
-#include "solver/exact/refusal.hpp"
+#include "solver/exact/prover.hpp"
 #include "solver/model/validate.hpp"
 #include "waypost/check.hpp"
 #include "waypost/parallel.hpp"
@@ -19,8 +19,6 @@
 namespace waypost {
 namespace exact {
 namespace {
-
-using Timer = std::chrono::steady_clock;
 
 // Seconds of counted work that an H200 does in a second: geometric means of measured runs.
 constexpr double kDpSpeedup = 120;
@@ -35,10 +33,9 @@ std::string at_most(int count, const std::string& what) {
   return "takes at most " + std::to_string(count) + " " + what;
 }
 
-class Proof {
+class Proof : Prover {
  public:
-  Proof(const CompactProblem& compact, const ExactOptions& options)
-      : options_(options), compact_(compact), view_(compact_.view()) {
+  Proof(const CompactProblem& compact, const ExactOptions& options) : Prover(compact, options) {
     if (view_.tasks <= kMaxSetSize && ModelTables::bytes(view_) <= kMaxModelBytes) {
       model_ = &tables_.emplace(view_).model();
       tour_ = as_plain_tour(*model_);
@@ -50,16 +47,11 @@ class Proof {
       const auto before = std::pair(tour_.has_value(), outgrown_.has_value());
       const Forecast chosen = choose();
       if (chosen.seconds > kQuickSeconds) find_first_plan();
-      // A tree can be far larger than its estimate, so the limit holds as it runs too.
-      std::optional<Timer::time_point> deadline = options_.solve.deadline;
-      if (!deadline && chosen.method == ExactMethod::branch) {
-        deadline = in_seconds(options_.max_seconds);
-      }
-      const bool complete = attempt(chosen, deadline);
+      if (attempt(chosen)) return answer(chosen, {});
       // An attempt may show that there is no whole tour, or that dp needs too much: choose again.
-      if (complete || before == std::pair(tour_.has_value(), outgrown_.has_value())) {
-        return answer(chosen, complete);
-      }
+      if (before != std::pair(tour_.has_value(), outgrown_.has_value())) continue;
+      find_first_plan();
+      return answer(chosen, can_branch(view_) ? branch().lower_bound() : 0);
     }
   }
 
@@ -125,14 +117,11 @@ class Proof {
     return forecast;
   }
 
-  bool accepts(const Forecast& forecast) const {
-    return forecast.fits() && (options_.solve.deadline || forecast.seconds <= options_.max_seconds);
-  }
-
   Forecast choose() {
     const bool automatic = options_.method == ExactMethod::automatic;
     Forecast asked = foresee(automatic ? ExactMethod::dp : options_.method);
     if (!automatic) {
+      asked.seconds /= parts(asked.method);
       if (!accepts(asked)) throw refusal({asked}, options_.max_seconds);
       return asked;
     }
@@ -147,16 +136,11 @@ class Proof {
     }
     // The estimate for branch is too rough to stake everything on.
     if (rival.fits() && rival.seconds < asked.seconds / 2) {
-      const Timer::time_point until = in_seconds(asked.seconds / 2);
-      if (attempt(rival, std::min(until, options_.solve.deadline.value_or(until)))) return rival;
+      enumerate::Control control = tree_control(rival);
+      control.deadline = std::min(*control.deadline, in_seconds(asked.seconds / 2));
+      if (attempt_branch(rival, control)) return rival;
     }
     return asked;
-  }
-
-  void find_first_plan() {
-    if (searched_) return;
-    searched_ = first_plan(compact_.problem(), options_.solve);
-    offer(compact_.from_plan(searched_->plan));
   }
 
   Branch& branch() {
@@ -164,44 +148,13 @@ class Proof {
     return branch_ ? *branch_ : branch_.emplace(*model_, best_);
   }
 
-  void offer(const Routes& routes) {
-    if (score_of(view_, routes) <= score_of(view_, best_)) best_ = routes;
-  }
-
-  void report(double done) const {
-    if (!options_.solve.on_progress) return;
-    int served = 0;
-    for (const TypedRoute& route : best_) served += static_cast<int>(route.nodes.size());
-    options_.solve.on_progress({.done = done,
-                                .moves = searched_ ? searched_->moves : 0,
-                                .cost = compact_.file_cost(score_of(view_, best_).cost),
-                                .routes = static_cast<int>(best_.size()),
-                                .unassigned = view_.tasks - served,
-                                .plan = [this] { return compact_.to_plan(best_); }});
-  }
-
   /// True when `best_` is proven.
-  bool attempt(const Forecast& forecast, std::optional<Timer::time_point> deadline) {
-    const Placement& placement = forecast.placement;
-    const Timer::time_point start = Timer::now();
-    enumerate::Control control{.threads = placement.threads,
-                               .stop = options_.solve.stop,
-                               .deadline = deadline,
-                               .on_progress = [this](double done) { report(done); }};
-    if (forecast.method == options_.method && forecast.method != ExactMethod::dp) {
-      control.part = options_.part;
-      control.parts = options_.parts;
-    }
+  bool attempt(const Forecast& forecast) {
     if (forecast.method == ExactMethod::branch) {
-      // The size of the tree is not known, so the estimate stands in for it.
-      control.on_progress = [&](double /*done*/) {
-        const std::chrono::duration<double> spent = Timer::now() - start;
-        report(std::min(0.99, spent.count() / std::max(forecast.seconds, 1e-3)));
-      };
-      const bool complete = branch().run(placement.device, control);
-      offer(branch().best());
-      return complete;
+      return attempt_branch(forecast, tree_control(forecast));
     }
+    const Placement& placement = forecast.placement;
+    const enumerate::Control control = sweep_control(forecast);
     if (tour_) {
       const tour::Tour found =
           tour::solve(*tour_, tour_method(forecast.method), tour_options(placement, control));
@@ -214,6 +167,12 @@ class Proof {
     const OrdersResult result = score_orders(view_, placement.device, control);
     offer(result.routes);
     return result.complete;
+  }
+
+  bool attempt_branch(const Forecast& forecast, const enumerate::Control& control) {
+    const bool complete = branch().run(forecast.placement.device, control);
+    offer(branch().best());
+    return complete;
   }
 
   /// The estimate can prove too low. `outgrown_` then holds what is known of the true needs.
@@ -240,37 +199,20 @@ class Proof {
     return false;
   }
 
-  Solution answer(const Forecast& forecast, bool complete) {
-    if (!complete) find_first_plan();
-    Solution solution = proven(compact_, best_, forecast.method, forecast.placement);
-    if (searched_) {
-      solution.moves = searched_->moves;
-      solution.search_seconds = searched_->search_seconds;
-    }
-    if (complete) return solution;
-    solution.optimal = false;
-    if (options_.parts > 1) branch_.reset();  // Only the root's bound holds for the other parts.
-    const Cost bound = can_branch(view_) ? branch().lower_bound() : 0;
-    solution.lower_bound = least_printed_cost(compact_, bound);
-    return solution;
-  }
-
-  const ExactOptions& options_;
-  const CompactProblem& compact_;
-  const ProblemView& view_;
   std::optional<ModelTables> tables_;
   const Model* model_ = nullptr;  ///< Null for a problem that no method can take.
   std::optional<tour::Legs> tour_;
   std::optional<Forecast> outgrown_;
-  std::optional<Solution> searched_;
   std::optional<Branch> branch_;
-  Routes best_;
 };
 
 }  // namespace
 }  // namespace exact
 
 Solution solve_exact(const Problem& problem, const ExactOptions& options) {
+  if (options.part < 0 || options.part >= options.parts) {
+    throw InputError("part: must be at least 0, and less than parts");
+  }
   if (!options.solve.gpus.empty()) return solve_exact_on_gpus(problem, options);
   validate(problem);
   const CompactProblem compact(problem);

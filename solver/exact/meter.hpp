@@ -43,6 +43,9 @@ class Meter {
   double charged() const { return charged_; }
   double spare(double bytes) const { return limit_.bytes - bytes; }
 
+  /// Whether this is too much to spend on a better estimate.
+  bool is_dear(double work) const { return work > kWorkPerSecond || work > limit_.work / 100; }
+
   /// Counts work, done or about to be. Throws Halt past the limit.
   void charge(double work) {
     charged_ += work;

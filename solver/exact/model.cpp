@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "solver/rules/plan_score.hpp"
 #include "solver/rules/replay.hpp"
 #include "waypost/check.hpp"
 
@@ -75,15 +76,7 @@ bool follows_cost(const Model& model, std::uint32_t Leg::*field) {
 }
 
 Score score_of(const ProblemView& view, const Routes& routes) {
-  Score score;
-  for (int task = 0; task < view.tasks; ++task) score.loss += task_weight(view, task);
-  for (const TypedRoute& route : routes) {
-    const Travel travel = replay_plain(view, route.type, static_cast<int>(route.nodes.size()),
-                                       [&](int index) { return route.nodes[index]; });
-    score = score + route_score(view, view.types[route.type], travel);
-    for (const int task : route.nodes) score.loss -= task_weight(view, task);
-  }
-  return score;
+  return score_plan(view, routes).value_or(Score{kImpossible});
 }
 
 }  // namespace waypost::exact

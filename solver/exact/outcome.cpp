@@ -107,8 +107,10 @@ double least_printed_cost(const CompactProblem& compact, Cost cost) {
     per_route = std::max(per_route, 2.0 / problem.units.scale + second * vehicle.breaks.size());
   }
   const double routes = std::min<double>(view.tasks, problem.vehicles.size());
-  return std::max(
-      0.0, share * compact.file_cost(cost) - per_route * routes - per_leg * (view.tasks + routes));
+  // Each route's time cost is rounded down, and so is the balance.
+  const double dispatch = view.has_dispatch ? (1.0 + view.tasks) / problem.units.scale : 0;
+  return std::max(0.0, share * compact.file_cost(cost) - per_route * routes -
+                           per_leg * (view.tasks + routes) - dispatch);
 }
 
 Solution proven(const CompactProblem& compact, const Routes& routes, ExactMethod method,

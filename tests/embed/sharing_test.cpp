@@ -145,6 +145,31 @@ TEST(RanksOnThreads, DivideAProof) {
               check(problem, solve_exact(problem).plan).search_cost);
 }
 
+TEST(RanksOnThreads, DivideATree) {
+  for (std::uint64_t seed = 1; seed <= 20; ++seed) {
+    const Problem problem =
+        generate({seed % 2 == 0 ? ProblemKind::cvrp : ProblemKind::mixed, 10, seed});
+    const Solution solution = solve_on_threads(3, problem, {.iterations = 0, .device = Device::cpu},
+                                               prover_of_parts({ExactMethod::branch}));
+    EXPECT_TRUE(solution.optimal && !solution.lower_bound);
+    EXPECT_FALSE(is_better(check(problem, solve_exact(problem).plan), check(problem, solution.plan),
+                           problem.objective))
+        << seed;
+  }
+}
+
+TEST(RanksOnThreads, TakeTheLeastBoundOfAStoppedTree) {
+  const Problem problem = generate({ProblemKind::cvrp, 12});
+  const auto second_is_stopped = [](Meetings& meetings, const Problem& same, SolveOptions options) {
+    if (meetings.rank() == 1) options.deadline = std::chrono::steady_clock::now();
+    return prover_of_parts({ExactMethod::branch})(meetings, same, options);
+  };
+  const Solution solution = solve_on_threads(2, problem, kFewMoves, second_is_stopped);
+  EXPECT_FALSE(solution.optimal);
+  EXPECT_GT(solution.lower_bound, 0);
+  EXPECT_LT(solution.lower_bound, check(problem, solve_exact(problem).plan).cost);
+}
+
 TEST(RanksOnThreads, AllStopWhenOneThrows) {
   const auto second_throws = [](Meetings& meetings, const Problem& problem, const auto& options) {
     if (meetings.rank() == 1) throw DeviceError("the card is lost");

@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "solver/exact/dispatch/dispatch.hpp"
+#include "solver/model/dispatch.hpp"
 #include "tests/exact/support.hpp"
 #include "waypost/exact.hpp"
 #include "waypost/insert.hpp"
@@ -43,11 +44,11 @@ TEST(ExactDispatch, BranchFindsTheOptimumFromAnEmptyPlan) {
     const CompactProblem compact(problem);
     if (!compact.view().has_dispatch) continue;
     const exact::TermTables tables(compact.view());
-    exact::TreeSearch search(tables, {}, true);
+    exact::DispatchBranch search(tables, {}, true);
     const Cost bound = search.lower_bound();
     ASSERT_TRUE(search.run(Device::cpu, {.threads = 1}));
     ASSERT_EQ(rank_of(problem, compact.to_plan(search.best())), optimum(problem, with(dp))) << seed;
-    ASSERT_LE(bound, tables.score_of(search.best()).cost) << seed;
+    ASSERT_LE(bound, exact::score_of(compact.view(), search.best()).cost) << seed;
   }
 }
 
@@ -84,6 +85,41 @@ TEST(ExactDispatch, TheGpuAgreesWithTheCpu) {
     for (const ExactMethod method : {permutations, branch}) {
       EXPECT_EQ(optimum(problem, with(method, Device::gpu)), rank_of(problem, plan)) << seed;
     }
+  }
+}
+
+TEST(ExactDispatch, ADearSpreadMakesRoutesLongerOnPurpose) {
+  for (std::uint64_t seed = 1; seed <= scaled(12); ++seed) {
+    Problem problem = generate({ProblemKind::cvrp, 6, seed});
+    problem.vehicles.resize(2 + seed % 2, problem.vehicles.front());
+    for (Vehicle& vehicle : problem.vehicles) vehicle.capacity = {100'000};
+    problem.balance.spread = seed % 3 == 0 ? 3000 : 50'000;
+    ASSERT_EQ(optimum(problem, with(dp)), optimum(problem, with(permutations))) << seed;
+  }
+}
+
+TEST(ExactDispatch, ASampleShowsThatReloadsPutDpOutOfReach) {
+  // Lateness is all that a plan costs and any trips will do, so the bounds rule out little.
+  Problem problem = generate({ProblemKind::vrptw, 14});
+  problem.vehicles.resize(1);
+  Vehicle& van = problem.vehicles.front();
+  van.shift = {};
+  van.costs.per_hour = 0;
+  van.reloads = {{1, *van.start}, {2, problem.tasks.front().location}};
+  for (Task& task : problem.tasks) task.lateness.emplace();
+  const CompactProblem compact(problem);
+  const exact::TermTables tables(compact.view());
+  const double limit = 4 * exact::estimate_sets(compact.view()).work;
+  const SolveOptions options;
+  exact::Meter meter(options, {limit, exact::kUnlimited});
+  EXPECT_THROW(exact::solve_by_sets(tables, {}, meter), exact::Halt);
+  EXPECT_LT(meter.charged(), limit / 10);
+}
+
+TEST(ExactDispatch, TheProblemAndItsViewAgreeOnWhetherTheRulesAreUsed) {
+  for (int seed = 0; seed < 500; ++seed) {
+    const Problem problem = dispatch_sample(1 + seed % 4, seed);
+    ASSERT_EQ(uses_dispatch(problem), CompactProblem(problem).view().has_dispatch) << seed;
   }
 }
 

@@ -3,12 +3,11 @@
 #include <algorithm>
 
 #include "solver/exact/sample_tree.hpp"
-#include "solver/support/gpu.hpp"
 
 namespace waypost::exact {
-namespace {
 
-Routes routes_of(const Path& path) {
+Routes Branch::routes_of(const PlanTree::Tally& tally) const {
+  const Path& path = tally.path;
   Routes routes;
   for (int position = 0; position < path.length; ++position) {
     if (has(path.starts, position)) routes.push_back({path.types[routes.size()], {}});
@@ -17,9 +16,7 @@ Routes routes_of(const Path& path) {
   return routes;
 }
 
-}  // namespace
-
-Branch::Branch(const Model& model, Routes known) : guide_(model), best_(std::move(known)) {
+Branch::Branch(const Model& model, Routes known) : TreeSearch(std::move(known)), guide_(model) {
   tree_.model = model;
   tree_.guide = guide_.guide();
   start_over();
@@ -35,11 +32,7 @@ void Branch::start_over() {
   const int routes = need_of(tree_.model, tree_.guide, served, nullptr, vehicles).routes;
   const SpanningTables::Goal goal{served, tree_.known.cost, vehicles > 1, std::max(routes - 1, 0)};
   tree_.spanning = spanning_.emplace(guide_.steps(), goal).bound();
-
-  search_ = {.bound = PlanTree::key(tree_.known.cost, tree_.known.routes)};
-  enumerate::Bound bound(search_.bound);
-  const PlanTree::Node root = tree_.root(search_.tally, bound);
-  if (!tree_.exhausted(root)) search_.open = {root};
+  open_root(PlanTree::key(tree_.known.cost, tree_.known.routes));
 }
 
 /// A narrow beam tends to die out above the widest levels, so a large tree gets a second look.
@@ -51,25 +44,6 @@ double Branch::estimate_work(const SolveOptions& options) const {
   const double rough = sample_tree(tree_, search_, 32, options, step_work);
   if (rough < kQuickSeconds * kWorkPerSecond) return rough;
   return std::max(rough, sample_tree(tree_, search_, 256, options, step_work));
-}
-
-bool Branch::run(Device device, const enumerate::Control& control) {
-  tree_.part = {control.part, control.parts};
-  while (true) {
-    if constexpr (kWithCuda) {
-      if (device == Device::gpu) search_ = gpu::search_plans(tree_, std::move(search_), control);
-    }
-    if (device != Device::gpu) search_ = enumerate::backtrack(tree_, std::move(search_), control);
-    if (search_.tally.score < tree_.known) best_ = routes_of(search_.tally.path);
-    if (search_.bound != PlanTree::kStartAgain) return search_.complete();
-    start_over();
-  }
-}
-
-Cost Branch::lower_bound() const {
-  Cost least = std::min(tree_.known, search_.tally.score).cost;
-  for (const PlanTree::Node& node : search_.open) least = std::min(least, node.floor);
-  return least;
 }
 
 }  // namespace waypost::exact

@@ -5,6 +5,7 @@
 
 #include "solver/exact/branch/tree.hpp"
 #include "solver/exact/outcome.hpp"
+#include "solver/exact/tree_search.hpp"
 
 namespace waypost::exact {
 
@@ -12,7 +13,7 @@ inline bool can_branch(const ProblemView& view) {
   return view.tasks <= kMaxSetSize && view.types.size <= kMaxBranchTypes;
 }
 
-class Branch {
+class Branch final : public TreeSearch<PlanTree> {
  public:
   /// The model must outlive this. `known` is feasible.
   Branch(const Model& model, Routes known);
@@ -21,31 +22,12 @@ class Branch {
   /// It ends early, with what it has, after the deadline or a stop.
   double estimate_work(const SolveOptions& options) const;
 
-  /// True when the best plan is proven; after a stop, a later call goes on. Throws DeviceError.
-  bool run(Device device, const enumerate::Control& control);
-
-  const Routes& best() const { return best_; }
-
-  /// The optimum costs at least this. It is known before the first run.
-  Cost lower_bound() const;
-
  private:
-  void start_over();
+  void start_over() override;
+  Routes routes_of(const PlanTree::Tally& tally) const override;
 
   GuideTables guide_;
   std::optional<SpanningTables> spanning_;
-  Routes best_;
-  PlanTree tree_;
-  enumerate::Search<PlanTree> search_;
 };
 
 }  // namespace waypost::exact
-
-namespace waypost::gpu {
-
-/// `tree` points into the host's memory.
-enumerate::Search<exact::PlanTree> search_plans(exact::PlanTree tree,
-                                                enumerate::Search<exact::PlanTree> search,
-                                                const enumerate::Control& control);
-
-}  // namespace waypost::gpu

@@ -8,38 +8,40 @@
 #include "solver/exact/dispatch/walker.hpp"
 #include "solver/exact/meter.hpp"
 #include "solver/exact/outcome.hpp"
+#include "solver/exact/tree_search.hpp"
 
 namespace waypost::exact {
 
-/// A rough count: how many orders of a set have to be tried depends on how the rules bind.
+/// A first, rough count. best_routes() corrects it as it runs.
 Effort estimate_sets(const ProblemView& view);
+
+struct Option {
+  Worth worth;
+  Sequence sequence;
+};
+
+/// By type, then set. Throws DeviceError, and Halt, mostly as soon as a sample shows that it would.
+std::vector<Option> best_routes(const Terms& terms, const Tails& tails, const Placement& placement,
+                                Meter& meter);
 
 /// The best route for each set of tasks, then the best partition. The view has at most
 /// kMaxWalkedTasks tasks. The result does not depend on the placement. Throws Halt and DeviceError.
 Routes solve_by_sets(const TermTables& tables, const Placement& placement, Meter& meter);
 
 /// Searches the tree of plans, with or without pruning.
-class TreeSearch {
+class DispatchBranch final : public TreeSearch<DispatchTree> {
  public:
   /// `known` is feasible.
-  TreeSearch(const TermTables& tables, Routes known, bool prunes);
+  DispatchBranch(const TermTables& tables, Routes known, bool prunes);
 
   /// From a random sample of each level of the tree.
   double estimate_work(const SolveOptions& options) const;
 
-  /// True when the best plan is proven. Throws DeviceError.
-  bool run(Device device, const enumerate::Control& control);
-
-  const Routes& best() const { return best_; }
-  Cost lower_bound() const;
-
  private:
-  void start_over();
+  void start_over() override;
+  Routes routes_of(const DispatchTree::Tally& tally) const override;
 
   const TermTables& tables_;
-  Routes best_;
-  DispatchTree tree_;
-  enumerate::Search<DispatchTree> search_;
 };
 
 /// Gives each of the searches one turn.
@@ -49,12 +51,7 @@ using TakeTurns = std::function<void(std::span<BestRoute>, std::int64_t most_wor
 
 namespace waypost::gpu {
 
-// All arguments point into the host's memory.
-
+/// The arguments point into the host's memory.
 exact::TakeTurns turn_taker(const exact::Terms& terms, const exact::Tails& tails);
-
-enumerate::Search<exact::DispatchTree> search_plans(exact::DispatchTree tree,
-                                                    enumerate::Search<exact::DispatchTree> search,
-                                                    const enumerate::Control& control);
 
 }  // namespace waypost::gpu

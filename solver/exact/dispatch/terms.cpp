@@ -1,8 +1,7 @@
 #include "solver/exact/dispatch/terms.hpp"
 
 #include <algorithm>
-
-#include "solver/rules/plan_score.hpp"
+#include <span>
 
 namespace waypost::exact {
 namespace {
@@ -104,10 +103,6 @@ TypedRoute TermTables::route(int type, const Stops& stops) const {
     route.nodes.push_back(stops.tasks[index]);
   }
   return route;
-}
-
-Score TermTables::score_of(const Routes& routes) const {
-  return score_plan(terms_.view, routes).value_or(Score{kImpossible});
 }
 
 }  // namespace waypost::exact

@@ -158,8 +158,6 @@ class TermTables {
 
   const Terms& terms() const { return terms_; }
   TypedRoute route(int type, const Stops& stops) const;
-  /// Of feasible routes, with every other task unassigned.
-  Score score_of(const Routes& routes) const;
 
  private:
   void add_relations();
