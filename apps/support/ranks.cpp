@@ -102,10 +102,10 @@ void share_search(Order& order, const RankFiles& files) {
 void share_proof(Order& order, const ExactOptions& options, const RankFiles& files) {
   Cluster* cluster = join_cluster();
   if (cluster == nullptr) return;
-  if (options.method != ExactMethod::permutations) {
+  if (!has_parts(options.method)) {
     cluster->finish();
     if (cluster->rank() != 0) leave(0);
-    return print_warnings({"only --method permutations is split, so rank 0 works alone"});
+    return print_warnings({"only --method permutations or branch is split, so rank 0 works alone"});
   }
   share(*cluster, order, files, prover_of_parts(options));
 }

@@ -59,9 +59,13 @@ class OnGpus(InFolder):
         self.assertEqual((report["summary"]["moves"], report["summary"]["device"]), (16_000, "gpu"))
         self.assertTrue(output_of("check", path, self.file("plan.json", report))["feasible"])
 
-    def test_permutations_are_divided(self):
-        for problem in (generated("atsp", 12, 1), generated("cvrp", 8, 1)):
-            flags = ("--method", "permutations", "--device", "gpu:0,0")
+    def test_proofs_are_divided(self):
+        for method, problem in (
+            ("permutations", generated("atsp", 12, 1)),
+            ("permutations", generated("cvrp", 8, 1)),
+            ("branch", generated("cvrp", 14, 1)),
+        ):
+            flags = ("--method", method, "--iterations", 0, "--device", "gpu:0,0")
             report = output_of("exact", "-", *flags, given=problem)
             self.assertTrue(report["optimal"])
             optimum = output_of("exact", "-", "--device", "cpu", given=problem)["summary"]["cost"]

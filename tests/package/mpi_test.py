@@ -105,6 +105,21 @@ class Mpi(InFolder):
             self.assertEqual(report["summary"]["cost"], optimum)
         self.assertEqual(self.printed(*ranks(2, "exact", path))["summary"]["cost"], optimum)
 
+    def test_a_split_tree_finds_the_optimum_from_a_poor_first_plan(self):
+        for kind, size in (("cvrp", 13), ("mixed", 11), ("dispatch", 8)):
+            path = self.folder / f"{kind}.json"
+            run("generate", "--kind", kind, "--size", size, "--seed", 2, "-o", path, check=True)
+            report = self.printed(*ranks(3, "exact", path, "--method", "branch", "--iterations", 0))
+            self.assertIn("3 ranks", report["summary"]["device_note"])
+            self.assertEqual((report["optimal"], report.get("lower_bound")), (True, None))
+            self.assertEqual(report["summary"]["cost"], output_of("exact", path)["summary"]["cost"])
+
+    def test_a_split_tree_that_is_stopped_gives_a_bound(self):
+        path = self.file("day.json", scattered(50))
+        report = self.printed(*ranks(2, "exact", path, "--method", "branch", "--time-limit", 1))
+        self.assertFalse(report["optimal"])
+        self.assertTrue(0 < report["lower_bound"] < report["summary"]["cost"])
+
     def test_a_lost_rank_leaves_the_best_plan_on_disk(self):
         path, plan = self.file("day.json", many_routes()), self.folder / "plan.json"
         self.lose_a_rank(("solve", path, "--iterations", 3_000_000), plan)
