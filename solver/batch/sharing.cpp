@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "solver/model/dispatch.hpp"
 #include "solver/model/validate.hpp"
 #include "solver/search/budget.hpp"
 #include "solver/support/gpu.hpp"
@@ -37,7 +36,7 @@ bool is_plain_tour(const Problem& problem) {
 
 bool can_share_launches(const Problem& problem) {
   return !problem.tasks.empty() && !problem.vehicles.empty() &&
-         problem.tasks.size() <= kMostTasks && !uses_dispatch(problem) && !is_plain_tour(problem);
+         problem.tasks.size() <= kMostTasks && !has_dispatch(problem) && !is_plain_tour(problem);
 }
 
 bool sharing_repays(std::span<const int> sizes, const SolveOptions& options) {

@@ -6,10 +6,10 @@
 #include "solver/cluster/gpus.hpp"
 #include "solver/cluster/regions.hpp"
 #include "solver/embed/given_plan.hpp"
-#include "solver/model/dispatch.hpp"
 #include "solver/replan/repair.hpp"
 #include "solver/search/budget.hpp"
 #include "solver/tour/plain.hpp"
+#include "solver/view/compact.hpp"
 
 namespace waypost {
 namespace {
@@ -153,7 +153,7 @@ class Island {
 
 bool may_have_regions(const Problem& problem) {
   return std::ssize(problem.tasks) >= 2 * kTasksInRegion &&
-         std::ssize(problem.vehicles) >= kFewestRoutes && !uses_dispatch(problem);
+         std::ssize(problem.vehicles) >= kFewestRoutes && !has_dispatch(problem);
 }
 
 }  // namespace
@@ -181,7 +181,7 @@ bool repays_islands(const Problem& problem) {
   /// Up to here a problem may be proven, or is soon solved on one device.
   constexpr std::size_t kMostTasksAlone = 32;
   if (problem.tasks.size() <= kMostTasksAlone || problem.vehicles.empty()) return false;
-  return uses_dispatch(problem) || !tsp::sole_vehicle(CompactProblem(problem).view());
+  return has_dispatch(problem) || !tsp::sole_vehicle(CompactProblem(problem).view());
 }
 
 bool has_parts(ExactMethod method) {

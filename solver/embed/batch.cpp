@@ -7,9 +7,9 @@
 
 #include "solver/batch/convoy.hpp"
 #include "solver/batch/sharing.hpp"
-#include "solver/model/dispatch.hpp"
 #include "solver/model/validate.hpp"
 #include "solver/support/gpu.hpp"
+#include "solver/view/compact.hpp"
 #include "waypost/parallel.hpp"
 
 namespace waypost {
@@ -27,7 +27,7 @@ constexpr int kSearchesOnOneGpu = 4;
 /// to check or repair.
 bool suits_unasked_proof(const Problem& problem) {
   const auto has_steps = [](const Vehicle& vehicle) { return !vehicle.steps.empty(); };
-  return problem.tasks.size() <= kMostTasksProvenUnasked && !uses_dispatch(problem) &&
+  return problem.tasks.size() <= kMostTasksProvenUnasked && !has_dispatch(problem) &&
          std::ranges::none_of(problem.vehicles, has_steps);
 }
 

@@ -7,8 +7,8 @@
 #include "solver/exact/dispatch/proof.hpp"
 #include "solver/exact/dp/dp.hpp"
 #include "solver/exact/outcome.hpp"
-#include "solver/model/dispatch.hpp"
 #include "solver/model/validate.hpp"
+#include "solver/view/compact.hpp"
 #include "waypost/exact.hpp"
 #include "waypost/parallel.hpp"
 
@@ -74,7 +74,7 @@ class Batch {
     parallel_for(threads, std::ssize(problems_), [&](std::int64_t index) {
       const Problem& problem = problems_[index];
       if (problem.tasks.size() > kMostTasks || problem.vehicles.size() > kMaxSetSize) return;
-      if (uses_dispatch(problem)) return prove_alone(index);
+      if (has_dispatch(problem)) return prove_alone(index);
       members_[index] = std::make_unique<Member>(problem);
       if (!members_[index]->effort.within(kMostEffort)) members_[index].reset();
     });

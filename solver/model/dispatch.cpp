@@ -61,18 +61,4 @@ bool has_own_timing(const Vehicle& vehicle) {
          vehicle.costs.per_overtime_hour > 0;
 }
 
-bool uses_dispatch(const Problem& problem) {
-  const auto in_task = [](const Task& task) {
-    return task.vehicle || task.prize || task.release > 0 || task.lateness || task.max_ride_time;
-  };
-  const auto in_vehicle = [](const Vehicle& vehicle) {
-    return has_own_timing(vehicle) || locked_step_count(vehicle) > 0 || !vehicle.reloads.empty() ||
-           !vehicle.load_at_start || vehicle.costs.per_moved_task > 0 ||
-           std::ranges::any_of(vehicle.initial_load, [](auto amount) { return amount > 0; });
-  };
-  return !problem.relations.empty() || is_weighed(problem.balance) ||
-         std::ranges::any_of(problem.tasks, in_task) ||
-         std::ranges::any_of(problem.vehicles, in_vehicle);
-}
-
 }  // namespace waypost

@@ -27,9 +27,6 @@ bool times_every_vehicle(const Problem& problem);
 /// Whether the vehicle's own keys make it a timed one.
 bool has_own_timing(const Vehicle& vehicle);
 
-/// Whether it uses any dispatch rule. The problem need not be valid.
-bool uses_dispatch(const Problem& problem);
-
 /// Calls `visit` on the location of each start, end, reload and task. `AnyProblem` may be const.
 template <typename AnyProblem, typename Visit>
 void for_each_location(AnyProblem& problem, Visit visit) {

@@ -1,7 +1,6 @@
 #include <gtest/gtest.h>
 
 #include "solver/exact/dispatch/dispatch.hpp"
-#include "solver/model/dispatch.hpp"
 #include "tests/exact/support.hpp"
 #include "waypost/exact.hpp"
 #include "waypost/insert.hpp"
@@ -114,13 +113,6 @@ TEST(ExactDispatch, ASampleShowsThatReloadsPutDpOutOfReach) {
   exact::Meter meter(options, {limit, exact::kUnlimited});
   EXPECT_THROW(exact::solve_by_sets(tables, {}, meter), exact::Halt);
   EXPECT_LT(meter.charged(), limit / 10);
-}
-
-TEST(ExactDispatch, TheProblemAndItsViewAgreeOnWhetherTheRulesAreUsed) {
-  for (int seed = 0; seed < 500; ++seed) {
-    const Problem problem = dispatch_sample(1 + seed % 4, seed);
-    ASSERT_EQ(uses_dispatch(problem), CompactProblem(problem).view().has_dispatch) << seed;
-  }
 }
 
 TEST(ExactDispatch, ATourLeavesOutWhatDoesNotPay) {
