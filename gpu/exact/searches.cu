@@ -22,7 +22,8 @@ enumerate::Search<exact::PlanTree> search_plans(exact::PlanTree tree,
   tree.model.view = copies.copy(tree.model.view);
   copies.move_over(tree.model.legs, tree.model.servable, tree.guide.reach, tree.guide.types,
                    tree.guide.largest, tree.guide.anchors, tree.spanning.prices,
-                   tree.spanning.edges);
+                   tree.spanning.edges, tree.by_routes.tasks, tree.by_routes.discounts,
+                   tree.by_routes.onward);
   return enumerate::gpu_backtrack(tree, std::move(search), control);
 }
 

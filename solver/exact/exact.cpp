@@ -25,6 +25,9 @@ constexpr double kDpSpeedup = 120;
 constexpr double kOrdersSpeedup = 500;
 constexpr double kBranchSpeedup = 40;
 
+/// Such a tree shrinks by more than a longer search for the first plan takes.
+constexpr double kLargeTreeWork = 5 * kWorkPerSecond;
+
 constexpr double kMaxModelBytes = 1 << 30;
 constexpr double kSmallBytes = 2e6;
 constexpr double kGpuBranchBytes = 8e8;
@@ -111,8 +114,12 @@ class Proof : Prover {
               .obstacle = view_.tasks > kMaxSetSize ? at_most(kMaxSetSize, "tasks")
                                                     : at_most(kMaxBranchTypes, "kinds of vehicle")};
     }
-    Forecast forecast =
-        placed(ExactMethod::branch, {branch().estimate_work(options_.solve)}, kBranchSpeedup);
+    double work = branch().estimate_work(options_.solve);
+    if (work > kLargeTreeWork && improve_first_plan()) {
+      branch().start_from(best_);
+      work = branch().estimate_work(options_.solve);
+    }
+    Forecast forecast = placed(ExactMethod::branch, {work}, kBranchSpeedup);
     forecast.bytes = forecast.placement.device == Device::gpu ? kGpuBranchBytes : kSmallBytes;
     return forecast;
   }

@@ -18,6 +18,17 @@ void Prover::find_first_plan() {
   offer(compact_.from_plan(searched_->plan));
 }
 
+bool Prover::improve_first_plan() {
+  constexpr double kEffort = 20;
+  SolveOptions longer = options_.solve;
+  if (longer.iterations || longer.effort) return false;
+  longer.effort = kEffort;
+  searched_ = first_plan(compact_.problem(), longer);
+  const Score before = score_of(view_, best_);
+  offer(compact_.from_plan(searched_->plan));
+  return score_of(view_, best_) < before;
+}
+
 void Prover::offer(const Routes& routes) {
   if (score_of(view_, routes) <= score_of(view_, best_)) best_ = routes;
 }

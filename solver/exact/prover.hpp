@@ -21,6 +21,8 @@ class Prover {
 
   /// Only the first call searches.
   void find_first_plan();
+  /// Searches again for longer, unless the caller has set the search's budget. True if that gains.
+  bool improve_first_plan();
   /// `routes` are feasible. They win a tie.
   void offer(const Routes& routes);
   void report(double done) const;

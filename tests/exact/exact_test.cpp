@@ -73,6 +73,49 @@ TEST(Exact, BranchFindsTheOptimumFromAnEmptyPlan) {
   }
 }
 
+/// Short routes, and now and then too few of them, a limit on tasks, or loads to collect.
+Problem full_fleet(int tasks, std::uint64_t seed) {
+  constexpr std::array kKinds{ProblemKind::cvrp, ProblemKind::fleet, ProblemKind::vrptw};
+  Problem problem =
+      seed % 4 == 3 ? sample(tasks, seed / 4) : generate({kKinds[seed % 4], tasks, seed});
+  if (seed % 7 == 0) problem.vehicles.resize(std::min<std::size_t>(problem.vehicles.size(), 2));
+  if (seed % 5 == 0) problem.objective = Objective::fleet_first;
+  for (Vehicle& vehicle : problem.vehicles) {
+    if (seed % 3 == 0 || seed % 4 == 3) vehicle.max_tasks = 2 + seed / 4 % 3;
+  }
+  for (Task& task : problem.tasks) {
+    if (seed % 8 == 1) std::swap(task.delivery, task.pickup);
+  }
+  return problem;
+}
+
+TEST(Exact, TheBoundByRoutesKeepsTheOptimumAndIsClose) {
+  const SolveOptions unhurried;
+  const int count = scaled(160);
+  int close = 0;
+  for (int seed = 0; seed < count; ++seed) {
+    const Problem problem = full_fleet(7 + seed % 5, seed);
+    const CompactProblem compact(problem);
+    const exact::ModelTables tables(compact.view());
+    const Plan start = seed % 11 == 0 ? Plan{} : solve(problem, with(branch).solve).plan;
+    const Plan best = solve_exact(problem, with(dp)).plan;
+    const Cost cost = exact::score_of(compact.view(), compact.from_plan(best)).cost;
+    exact::Branch search(tables.model(), compact.from_plan(start));
+    search.add_bound_by_routes(unhurried);
+    ASSERT_LE(search.lower_bound(), cost) << seed;
+    close += search.lower_bound() >= cost - cost / 100 ? 1 : 0;
+    const Device device = seed % 9 == 0 && gpu_status().usable ? Device::gpu : Device::cpu;
+    ASSERT_TRUE(search.run(device, {.threads = 1}));
+    ASSERT_EQ(rank_of(problem, compact.to_plan(search.best())), rank_of(problem, best)) << seed;
+  }
+  EXPECT_GT(close, count / 3);
+}
+
+TEST(Exact, BranchProvesAFleetOfThirtyTwoJobs) {
+  const Problem problem = generate({.kind = ProblemKind::cvrp, .size = 32, .seed = 2});
+  EXPECT_TRUE(solve_exact(problem, {.solve = {.device = Device::cpu}, .max_seconds = 600}).optimal);
+}
+
 TEST(Exact, DpGivesTheSamePlanOnAnyNumberOfThreads) {
   for (const ProblemKind kind : {ProblemKind::cvrp, ProblemKind::fleet, ProblemKind::mixed}) {
     const Problem problem = generate({.kind = kind, .size = 14, .seed = 2});

@@ -32,16 +32,37 @@ void Branch::start_over() {
   const int routes = need_of(tree_.model, tree_.guide, served, nullptr, vehicles).routes;
   const SpanningTables::Goal goal{served, tree_.known.cost, vehicles > 1, std::max(routes - 1, 0)};
   tree_.spanning = spanning_.emplace(guide_.steps(), goal).bound();
+  const bool tuned = tuned_for_ == served && tree_.known.cost < tuned_below_;
+  if (tuning_ != nullptr && !tuned) {
+    tree_.by_routes =
+        by_routes_.emplace(tree_.model, guide_, tree_.spanning, served, routes, *tuning_).bound();
+    tuned_for_ = served;
+    tuned_below_ = tree_.spanning.ceiling;
+  }
   open_root(PlanTree::key(tree_.known.cost, tree_.known.routes));
 }
 
+void Branch::start_from(Routes known) {
+  best_ = std::move(known);
+  start_over();
+}
+
+void Branch::add_bound_by_routes(const SolveOptions& options) {
+  tuning_ = &options;
+  start_over();
+}
+
 /// A narrow beam tends to die out above the widest levels, so a large tree gets a second look.
-double Branch::estimate_work(const SolveOptions& options) const {
+double Branch::estimate_work(const SolveOptions& options) {
   const auto step_work = [](const PlanTree::Node& node) {
     const double left = size_of(node.left);
     return 100 + 8 * left + 0.3 * left * left;
   };
-  const double rough = sample_tree(tree_, search_, 32, options, step_work);
+  double rough = sample_tree(tree_, search_, 32, options, step_work);
+  if (rough >= kQuickSeconds * kWorkPerSecond && tuning_ == nullptr && best_.size() > 1) {
+    add_bound_by_routes(options);
+    if (tree_.by_routes.exists()) rough = sample_tree(tree_, search_, 32, options, step_work);
+  }
   if (rough < kQuickSeconds * kWorkPerSecond) return rough;
   return std::max(rough, sample_tree(tree_, search_, 256, options, step_work));
 }

@@ -24,15 +24,9 @@ struct TaskPrices {
   Price to_depot = 0;
 };
 
-struct SpanningBound {
-  int tasks = 0;
+struct PriceScale {
   Cost ceiling = 0;  ///< A dearer leg counts as this much.
   int shift = 0;     ///< A Price is a Cost times two to this power, rounded down.
-  Price per_return = 0;
-  Span<TaskPrices> prices;
-  /// The cheaper direction between two tasks, less their prices. First by legs alone, then by legs
-  /// or returns.
-  Span<Price> edges;
 
   WAYPOST_SHARED Price price_of(Cost cost) const {
     cost = cost < ceiling ? cost : ceiling;
@@ -44,6 +38,15 @@ struct SpanningBound {
     price = std::clamp<std::int64_t>(price, 0, price_of(ceiling));
     return shift >= 0 ? (price + (std::int64_t{1} << shift) - 1) >> shift : price << -shift;
   }
+};
+
+struct SpanningBound : PriceScale {
+  int tasks = 0;
+  Price per_return = 0;
+  Span<TaskPrices> prices;
+  /// The cheaper direction between two tasks, less their prices. First by legs alone, then by legs
+  /// or returns.
+  Span<Price> edges;
 
   /// Prim's method. `set` is not empty. Calls `joined(task)` as each task joins the tree.
   template <class Joined>

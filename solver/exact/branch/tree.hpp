@@ -3,6 +3,7 @@
 #pragma once
 
 #include "solver/exact/branch/partial.hpp"
+#include "solver/exact/branch/routes/bound.hpp"
 #include "solver/exact/tree_part.hpp"
 #include "waypost/backtrack.hpp"
 
@@ -39,6 +40,7 @@ struct PlanTree {
   Model model;
   Guide guide;
   SpanningBound spanning;
+  RouteBound by_routes;
   Score known;
   TreePart part;
 
@@ -233,12 +235,16 @@ struct PlanTree {
     if (serves_the_rest) routes += need.routes;
     const int fleet = model.view.fleet_first ? routes : 0;
     if (loss == known.loss && fleet > known.fleet) return false;
-    if (serves_the_rest) cost += least_to_finish(node, route, need.routes, vehicles > 0);
-    node.floor = later(node.floor, cost);
-    if (loss < known.loss || fleet < known.fleet) return true;
-    const std::int64_t least_key = key(node.floor, routes);
-    return least_key < best_key ||
-           (least_key == best_key && (!guide.cost_settles_ties || node.floor >= kHighestKeyCost));
+    const auto may_win = [&](Cost to_finish) {
+      node.floor = later(node.floor, cost + to_finish);
+      if (loss < known.loss || fleet < known.fleet) return true;
+      const std::int64_t least_key = key(node.floor, routes);
+      return least_key < best_key ||
+             (least_key == best_key && (!guide.cost_settles_ties || node.floor >= kHighestKeyCost));
+    };
+    if (!serves_the_rest || node.left == 0) return may_win(0);
+    return (!by_routes.exists() || may_win(least_by_routes(node, route, need.routes, vehicles))) &&
+           may_win(least_by_spanning(node, route, need.routes, vehicles > 0));
   }
 
   WAYPOST_SHARED std::int64_t lightest(TaskSet set) const {
@@ -247,10 +253,19 @@ struct PlanTree {
     return least;
   }
 
-  /// Of serving all that is left, with at least `routes` more routes.
-  WAYPOST_SHARED Cost least_to_finish(const Node& node, const OpenRoute& route, int routes,
-                                      bool has_vehicles) const {
-    if (node.left == 0) return 0;
+  /// Of serving all that is left, with at least `routes` more routes, as is the next.
+  WAYPOST_SHARED Cost least_by_routes(const Node& node, const OpenRoute& route, int routes,
+                                      int vehicles) const {
+    const int most = std::min(vehicles, size_of(node.left));
+    const std::int64_t rest = by_routes.rest(node.path, node.left, routes, most);
+    if (node.route_start < 0) return by_routes.cost_of(rest);
+    const Cost home = model.leg(route.type, route.last(), model.depot()).cost;
+    return by_routes.cost_of(rest + earlier(node.owed == 0 ? by_routes.price_of(home) : kNoPrice,
+                                            by_routes.way_on(route, node.untried, node.owed)));
+  }
+
+  WAYPOST_SHARED Cost least_by_spanning(const Node& node, const OpenRoute& route, int routes,
+                                        bool has_vehicles) const {
     const bool is_open = node.route_start >= 0;
     const Leg* legs = &model.leg(route.type, route.last(), 0);
     Price ending = 0;  // Of the open route, if a new one is to serve the first task.
