@@ -37,6 +37,8 @@ struct ExactOptions {
   /// optimum, and the least of their bounds holds for it.
   int part = 0;
   int parts = 1;
+  /// A feasible plan to beat, beside the search's. It is for one problem, not for several.
+  std::optional<Plan> known;
 };
 
 /// The proof would take too long or need too much memory. The message gives both estimates.

@@ -18,8 +18,10 @@ struct Insertion {
   int position = 0;            ///< The task's index in the new route.
   int delivery_position = -1;  ///< The same for a shipment's delivery.
   /// What the plan's cost rises by, in the file's units and before any rounding. It includes the
-  /// fixed cost of a vehicle that was unused, and may be negative.
+  /// fixed cost of a vehicle that was unused, less any prize, and may be negative.
   double cost = 0;
+  /// All those of the new route. If it is empty, any that the route has stay where they are.
+  std::vector<ReloadStop> reloads;
 
   bool operator==(const Insertion&) const = default;
 };

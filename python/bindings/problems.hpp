@@ -101,10 +101,19 @@ inline SharedProblem generated(const std::string& kind, int size, std::uint64_t 
   return problem;
 }
 
-/// The job or the shipment of a JSON problem whose durations are matrix 0.
+/// The job or the shipment of a JSON problem whose durations are matrix 0. Its one vehicle stands
+/// for the host's of that id.
 inline std::vector<Task> read_tasks(const Problem& host, const nb::bytes& json, ReadNotes& notes) {
   const std::vector<Point> places(host.profiles.front().durations.size());
-  return parse_problem(view_of(json), {.matrices = {Matrix(places, {})}}, &notes).tasks;
+  Problem read = parse_problem(view_of(json), {.matrices = {Matrix(places, {})}}, &notes);
+  if (!read.tasks.front().vehicle) return read.tasks;
+  const Id id = read.vehicles.front().id;
+  if (std::ranges::count(host.vehicles, id, &Vehicle::id) != 1) {
+    throw InputError("vehicle: " + std::to_string(id) + " is not the id of exactly one vehicle");
+  }
+  const auto owner = std::ranges::find(host.vehicles, id, &Vehicle::id) - host.vehicles.begin();
+  for (Task& task : read.tasks) task.vehicle = static_cast<int>(owner);
+  return read.tasks;
 }
 
 inline std::string verdict_of(const Problem& problem, const StatedPlan& stated) {
@@ -147,6 +156,19 @@ inline void bind_answer(nb::module_& module) {
 
 inline void bind_inserter(nb::module_& module) {
   nb::class_<Insertion>(module, "Insertion")
+      .def("__init__",
+           [](Insertion* self, int vehicle, int position, int delivery_position,
+              const std::vector<std::pair<int, int>>& reloads) {
+             new (self) Insertion{0, vehicle, position, delivery_position};
+             for (const auto& [before, reload] : reloads) self->reloads.push_back({before, reload});
+           })
+      .def_prop_ro("reloads",
+                   [](const Insertion& it) {
+                     std::vector<std::pair<int, int>> reloads;
+                     for (const ReloadStop& stop : it.reloads)
+                       reloads.emplace_back(stop.before, stop.reload);
+                     return reloads;
+                   })
       .def_ro("vehicle", &Insertion::vehicle)
       .def_ro("position", &Insertion::position)
       .def_ro("delivery_position", &Insertion::delivery_position)
@@ -161,13 +183,12 @@ inline void bind_inserter(nb::module_& module) {
              return tasks.size() == 1 ? it.cheapest(tasks[0]) : it.cheapest(tasks[0], tasks[1]);
            })
       .def("insert",
-           [](Inserter& it, const nb::bytes& json, ReadNotes& notes, int vehicle, int position,
-              int delivery_position) {
+           [](Inserter& it, const nb::bytes& json, ReadNotes& notes, Insertion insertion) {
              const std::vector<Task> tasks = read_tasks(it.problem(), json, notes);
              Inserter grown(it.problem(), it.plan());  // A refusal leaves no task behind.
-             const int task =
+             insertion.task =
                  tasks.size() == 1 ? grown.add(tasks[0]) : grown.add(tasks[0], tasks[1]);
-             grown.apply({task, vehicle, position, delivery_position});
+             grown.apply(insertion);
              it = std::move(grown);
            })
       .def("answer", [](const Inserter& it) {

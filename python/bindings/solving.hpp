@@ -170,19 +170,24 @@ inline void bind_solving(nb::module_& module) {
   module.def("solve_batch", &batch, plain, plain, plain, plain, or_none);
   module.def(
       "solve",
-      [](const SharedProblem& problem, const Limits& limits, nb::handle progress, nb::handle stop) {
+      [](const SharedProblem& problem, Limits limits, nb::handle progress, nb::handle stop,
+         bool repair) {
+        limits.given.repair = repair;
         return answer(problem, limits, progress, stop, solve);
       },
-      plain, plain, or_none, or_none);
+      plain, plain, or_none, or_none, plain);
   module.def(
       "solve_exact",
       [](const SharedProblem& problem, const Limits& limits, nb::handle progress, nb::handle stop,
-         ExactMethod method, double max_seconds) {
+         ExactMethod method, double max_seconds, const std::optional<Routes>& routes) {
+        std::optional<Plan> known;
+        if (routes) known = accept_plan(*problem, to_plan(*routes), "heuristic");
         return answer(problem, limits, progress, stop, [=](const Problem& it, const auto& options) {
-          return solve_exact(it, {method, options, max_seconds});
+          return solve_exact(
+              it, {.method = method, .solve = options, .max_seconds = max_seconds, .known = known});
         });
       },
-      plain, plain, or_none, or_none, plain, plain);
+      plain, plain, or_none, or_none, plain, plain, or_none);
   module.def(
       "gpu_status", [] { return std::pair(gpu_status().usable, gpu_status().description); },
       nb::call_guard<nb::gil_scoped_release>());

@@ -91,13 +91,20 @@ class Insertion:
     position: int
     delivery_position: int
     cost: float
+    reloads: list[tuple[int, int]]
+    def __init__(
+        self,
+        vehicle: int,
+        position: int,
+        delivery_position: int,
+        reloads: Sequence[tuple[int, int]],
+        /,
+    ) -> None: ...
 
 class Inserter:
     def __init__(self, problem: Problem, routes: _Routes, /) -> None: ...
     def cheapest(self, json: bytes, notes: Notes, /) -> list[Insertion]: ...
-    def insert(
-        self, json: bytes, notes: Notes, vehicle: int, position: int, delivery_position: int, /
-    ) -> None: ...
+    def insert(self, json: bytes, notes: Notes, insertion: Insertion, /) -> None: ...
     def answer(self) -> tuple[Problem, Answer]: ...
 
 class Findings:
@@ -135,7 +142,9 @@ def fetch_roads(
 def given(problem: Problem, routes: _Routes, /) -> Answer: ...
 def started(problem: Problem, routes: _Routes, /) -> Problem: ...
 def gpu_status() -> tuple[bool, str]: ...
-def solve(problem: Problem, limits: Limits, progress: _Progress, stop: _Stop, /) -> Answer: ...
+def solve(
+    problem: Problem, limits: Limits, progress: _Progress, stop: _Stop, repair: bool, /
+) -> Answer: ...
 def solve_exact(
     problem: Problem,
     limits: Limits,
@@ -143,6 +152,7 @@ def solve_exact(
     stop: _Stop,
     method: Method,
     max_seconds: float,
+    known: _Routes | None,
     /,
 ) -> Answer: ...
 def solve_batch(

@@ -20,6 +20,7 @@ class Insertion:
     cost: float
     """What it adds to the plan's cost."""
     _task: bytes = field(repr=False)
+    _reloads: tuple[tuple[int, int], ...] = field(default=(), repr=False)
 
 
 class Inserter:
@@ -28,7 +29,7 @@ class Inserter:
     def __init__(self, problem: ProblemSource, plan: Plan) -> None:
         problem = as_problem(problem)
         self._core = _core.Inserter(problem._core, indexed(problem, plan))
-        self._vehicle = {"id": 0, "start_index": 0, "capacity": [0] * problem._core.dimensions}
+        self._vehicle = {"start_index": 0, "capacity": [2**32 - 1] * problem._core.dimensions}
 
     def cheapest(self, task: Mapping[str, Any]) -> list[Insertion]:
         """For each vehicle that can take the new job or shipment, its best offer; the best first.
@@ -36,7 +37,8 @@ class Inserter:
         `task` is as in the JSON input, and its places must be in the problem's matrices.
         """
         key = "shipments" if isinstance(task.get("pickup"), Mapping) else "jobs"
-        text = to_json({"vehicles": [self._vehicle], key: [task], "matrix": 0})
+        vehicle = self._vehicle | {"id": task.get("vehicle") or 0}
+        text = to_json({"vehicles": [vehicle], key: [task], "matrix": 0})
         with reader_notes() as notes:
             offers = self._core.cheapest(text, notes)
         return [
@@ -46,6 +48,7 @@ class Inserter:
                 None if key == "jobs" else it.delivery_position,
                 it.cost,
                 text,
+                tuple(it.reloads),
             )
             for it in offers
         ]
@@ -53,7 +56,9 @@ class Inserter:
     def apply(self, insertion: Insertion) -> None:
         """Adds the task and puts it there, unless it no longer fits the plan."""
         places = insertion.vehicle, insertion.position, insertion.delivery_position or 0
-        self._core.insert(insertion._task, _core.Notes(), *places)
+        self._core.insert(
+            insertion._task, _core.Notes(), _core.Insertion(*places, insertion._reloads)
+        )
 
     def solution(self) -> Solution:
         """The present plan. Its `problem` has the new tasks."""

@@ -69,17 +69,19 @@ def solve(
     device: Device = "auto",
     threads: int = 0,
     start: Plan | None = None,
+    repair: bool = False,
     on_progress: OnProgress | None = None,
     stop: threading.Event | None = None,
 ) -> Solution:
     """Finds a good plan, never worse than `start`. Setting `stop` ends the search early.
 
-    Without a time limit, the same seed gives the same plan on every device.
+    Without a time limit, the same seed gives the same plan on every device. With `repair`, `steps`
+    that cannot be driven are mended instead of refused.
     """
     budget = limits(time_limit, iterations, seed, device, threads)
     built = as_problem(problem)
     core, relay = _from(built, start), _relay(built, on_progress)
-    return _solution(built, lambda: _core.solve(core, budget, relay, stop))
+    return _solution(built, lambda: _core.solve(core, budget, relay, stop, bool(repair)))
 
 
 def solve_exact(
@@ -96,7 +98,7 @@ def solve_exact(
     on_progress: OnProgress | None = None,
     stop: threading.Event | None = None,
 ) -> Solution:
-    """Proves the best plan of a small problem. `heuristic` supplies the first plan.
+    """Proves the best plan of a small problem. `heuristic` supplies a plan to beat.
 
     Without a time limit, a proof estimated to take over `max_seconds` raises OutOfReach. One that
     is cut short returns its best plan and a `lower_bound`.
@@ -104,11 +106,11 @@ def solve_exact(
     budget = limits(time_limit, iterations, seed, device, threads)
     how = choice("method", method, _core.Method), number("max_seconds", max_seconds, MAX_SECONDS)
     built = as_problem(problem)
-    core = built._core
-    if heuristic is not None:
-        core = _core.started(core, indexed(built, heuristic(built)))
+    known = None if heuristic is None else indexed(built, heuristic(built))
     relay = _relay(built, on_progress)
-    return _solution(built, lambda: _core.solve_exact(core, budget, relay, stop, *how))
+    return _solution(
+        built, lambda: _core.solve_exact(built._core, budget, relay, stop, *how, known)
+    )
 
 
 def solve_batch(

@@ -4,6 +4,7 @@
 #include <initializer_list>
 #include <tuple>
 
+#include "solver/embed/dispatch_gaps.hpp"
 #include "solver/embed/given_plan.hpp"
 #include "solver/embed/route_gaps.hpp"
 #include "solver/model/validate.hpp"
@@ -28,14 +29,24 @@ Plan with_empty_routes(const Problem& problem, const Plan& plan) {
   return all;
 }
 
+Insertion insertion_of(const CompactProblem& compact, const GrownRoute& grown, int vehicle,
+                       int task) {
+  const Route route = compact.to_plan({grown.route}).routes.front();
+  const auto position = [&](int wanted) {
+    return static_cast<int>(std::ranges::find(route.tasks, wanted) - route.tasks.begin());
+  };
+  const bool is_shipment = compact.problem().tasks[task].kind == TaskKind::pickup;
+  return {task,
+          vehicle,
+          position(task),
+          is_shipment ? position(task + 1) : -1,
+          compact.file_cost(grown.added),
+          route.reloads};
+}
+
 std::vector<Insertion> list_insertions(const CompactProblem& compact, const Plan& plan, int task) {
   const ProblemView& view = compact.view();
-  if (view.has_dispatch) {
-    throw InputError(
-        "insertions are not quoted under dispatch rules: solve with the plan as locked steps");
-  }
-  const std::vector<TypedRoute> routes =
-      compact.from_plan(with_empty_routes(compact.problem(), plan));
+  std::vector<TypedRoute> routes = compact.from_plan(with_empty_routes(compact.problem(), plan));
   const int node = compact.from_plan({{{0, {task}}}}).front().nodes.front();
   const bool is_shipment = view.nodes[node].partner >= 0;
 
@@ -48,7 +59,10 @@ std::vector<Insertion> list_insertions(const CompactProblem& compact, const Plan
       if (tried_unused[route.type]) continue;
       tried_unused[route.type] = true;
     }
-    if (const std::optional<GapChoice> choice = gaps.cheapest(route.type, route.nodes)) {
+    if (view.has_dispatch) {
+      const std::optional<GrownRoute> grown = cheapest_by_replay(view, routes, vehicle, node);
+      if (grown) insertions.push_back(insertion_of(compact, *grown, vehicle, task));
+    } else if (const std::optional<GapChoice> choice = gaps.cheapest(route.type, route.nodes)) {
       insertions.push_back({task, vehicle, choice->gap, is_shipment ? choice->delivery_gap + 1 : -1,
                             compact.file_cost(choice->added)});
     }
@@ -163,6 +177,7 @@ void Inserter::apply(const Insertion& insertion) {
   };
   put(insertion.position, task);
   if (problem().tasks[task].kind == TaskKind::pickup) put(insertion.delivery_position, task + 1);
+  if (!insertion.reloads.empty()) route->reloads = insertion.reloads;
   state_->plan = accept_plan(problem(), std::move(changed), "insertion");
 }
 

@@ -154,6 +154,7 @@ class Batch {
 }  // namespace exact
 
 std::vector<Solution> solve_exact(std::span<const Problem> problems, const ExactOptions& options) {
+  if (options.known) throw InputError("known: is a plan for one problem, not for several");
   ExactOptions own = options;
   const OnGpu gpu = take_first_gpu(own.solve);
   return exact::Batch(problems, own).run();

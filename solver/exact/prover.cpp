@@ -2,7 +2,15 @@
 
 #include <algorithm>
 
+#include "solver/embed/given_plan.hpp"
+
 namespace waypost::exact {
+
+Prover::Prover(const CompactProblem& compact, const ExactOptions& options)
+    : compact_(compact), view_(compact.view()), options_(options) {
+  if (options.known)
+    offer(compact.from_plan(accept_plan(compact.problem(), *options.known, "known")));
+}
 
 int Prover::parts(ExactMethod method) const {
   return method == options_.method && method != ExactMethod::dp ? options_.parts : 1;

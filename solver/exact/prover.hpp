@@ -12,8 +12,8 @@ class Prover {
  protected:
   using Timer = std::chrono::steady_clock;
 
-  Prover(const CompactProblem& compact, const ExactOptions& options)
-      : compact_(compact), view_(compact.view()), options_(options) {}
+  /// Throws InputError if the options' known plan is not feasible.
+  Prover(const CompactProblem& compact, const ExactOptions& options);
 
   /// How many runs share this method's work.
   int parts(ExactMethod method) const;

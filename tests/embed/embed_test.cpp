@@ -171,6 +171,47 @@ TEST(Inserter, AgreesWithTheCheckerOnEveryGap) {
   EXPECT_GT(refused, 100);
 }
 
+TEST(Inserter, UnderDispatchRulesQuotesWhatTheCheckerCharges) {
+  int inserted = 0;
+  int with_reloads = 0;
+  for (std::uint64_t seed = 1; seed <= 300; ++seed) {
+    SCOPED_TRACE(seed);
+    const Problem problem = generate({ProblemKind::dispatch, 12, seed});
+    Inserter inserter(problem, {});
+    for (int task = 0; task < std::ssize(problem.tasks); ++task) {
+      if (problem.tasks[task].kind == TaskKind::delivery) continue;
+      const Plan before = inserter.plan();
+      const auto added_by = [&](const Insertion& insertion) {
+        Inserter copy(problem, before);
+        copy.apply(insertion);
+        const Wide added =
+            check(problem, copy.plan()).search_cost - check(problem, before).search_cost;
+        return static_cast<double>(added) / 360'000 / problem.units.scale;
+      };
+      const std::vector<Insertion> listed = inserter.cheapest(task);
+      for (const Insertion& offer : listed) ASSERT_NEAR(offer.cost, added_by(offer), 1e-6);
+      double least = std::numeric_limits<double>::infinity();
+      for (int vehicle = 0; vehicle < std::ssize(problem.vehicles); ++vehicle) {
+        for (int position = 0; position < 4; ++position) {
+          error_of([&] {
+            least = std::min(least, added_by({task, vehicle, position, position + 1}));
+          });
+        }
+      }
+      if (listed.empty()) {
+        ASSERT_TRUE(std::isinf(least));
+        continue;
+      }
+      ASSERT_LE(listed.front().cost, least + 1e-6);
+      inserter.apply(listed.front());
+      ++inserted;
+      with_reloads += listed.front().reloads.empty() ? 0 : 1;
+    }
+  }
+  EXPECT_GT(inserted, 1000);
+  EXPECT_GT(with_reloads, 20);
+}
+
 TEST(Inserter, QuotesANewJobWithoutChangingAnything) {
   Problem problem = generate({ProblemKind::vrptw, 40});
   Task job = problem.tasks.back();

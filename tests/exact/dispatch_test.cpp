@@ -3,7 +3,6 @@
 #include "solver/exact/dispatch/dispatch.hpp"
 #include "tests/exact/support.hpp"
 #include "waypost/exact.hpp"
-#include "waypost/insert.hpp"
 
 namespace waypost {
 namespace {
@@ -120,7 +119,6 @@ TEST(ExactDispatch, ATourLeavesOutWhatDoesNotPay) {
   for (Task& task : problem.tasks) task.prize = 0;
   EXPECT_TRUE(solve_exact(problem).plan.routes.empty());
   EXPECT_TRUE(solve(problem).plan.routes.empty());
-  EXPECT_THROW(Inserter(problem, {}).cheapest(0), InputError);
 }
 
 }  // namespace

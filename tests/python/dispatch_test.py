@@ -41,3 +41,31 @@ def test_each_unassigned_stop_has_a_reason():
     assert given.repairs == []
     assert ",skills," in given.to_text("csv")
     assert waypost.schedule(DAY, [[1, 2]]).reasons == {}
+
+
+def test_a_new_job_brings_its_reload_and_keeps_its_lock():
+    other = DAY["vehicles"][0] | {"id": 0}
+    day = waypost.Inserter(DAY | {"vehicles": [other, *DAY["vehicles"]]}, [[], *TRIPS])
+    job = {"id": 4, "location_index": 1, "delivery": [1], "vehicle": 1}
+    [offer] = day.cheapest(job)
+    day.apply(offer)
+    assert (offer.vehicle, offer.cost, day.solution().cost) == (1, 200, 600)
+    assert day.solution().routes[1].count(("reload", 9)) == 2
+    with pytest.raises(waypost.InputError, match="exactly one vehicle"):
+        day.cheapest(job | {"id": 5, "vehicle": 7})
+
+
+def test_steps_are_repaired_when_asked():
+    steps = [{"type": "job", "id": 1}, {"type": "job", "id": 2}]
+    day = DAY | {"vehicles": [{"id": 1, "start_index": 0, "capacity": [1], "steps": steps}]}
+    with pytest.raises(waypost.InputError, match="steps"):
+        waypost.solve(day)
+    assert len(waypost.solve(day, repair=True).repairs) == 1
+
+
+def test_a_proof_takes_a_heuristics_plan_under_locks():
+    van = DAY["vehicles"][0] | {"steps": [{"type": "job", "id": 1}], "lock": "order"}
+    day = DAY | {"vehicles": [van]}
+    assert waypost.solve_exact(day, heuristic=lambda _: [[1]]).routes == TRIPS
+    with pytest.raises(waypost.InputError, match=r"^heuristic: "):
+        waypost.solve_exact(day, heuristic=lambda _: [[1, 2]])
