@@ -15,7 +15,8 @@ namespace {
 
 /// Without a time limit to share out, about this much of the input is in memory at once.
 constexpr std::size_t kPartBytes = 256 << 20;
-constexpr double kSecondsToReportTask = 3e-6;
+constexpr double kSecondsToReportTask = 2e-6;
+constexpr std::string_view kBlanks = " \t\r";
 
 struct Line {
   std::int64_t number = 0;
@@ -40,10 +41,15 @@ class LineReader {
     std::vector<Line> lines;
     std::string text;
     for (std::size_t bytes = 0; bytes < most_bytes && std::getline(stream_, text);) {
-      ++number_;
-      if (text.find_first_not_of(" \t\r") == std::string::npos) continue;
-      bytes += text.size() + sizeof(Problem) + sizeof(Outcome);
-      lines.push_back({number_, text});
+      // Lines may end in a lone CR. No one problem holds this sequence.
+      for (std::size_t begin = 0, end = 0; end != std::string::npos; begin = end + 2) {
+        end = text.find("}\r{", begin);
+        std::string line = text.substr(begin, end == std::string::npos ? end : end + 1 - begin);
+        ++number_;
+        if (line.find_first_not_of(kBlanks) == std::string::npos) continue;
+        bytes += line.size() + sizeof(Problem) + sizeof(Outcome);
+        lines.push_back({number_, std::move(line)});
+      }
     }
     return lines;
   }
@@ -135,6 +141,12 @@ struct Tally {
 std::vector<Line> first_part(LineReader& reader, std::size_t most_bytes) {
   std::vector<Line> lines = reader.next_part(most_bytes);
   if (lines.empty()) throw InputError("the input is empty");
+  const std::string& first = lines.front().text;
+  const bool only_opens = first.find_first_not_of(" \t\r[{") == std::string::npos;
+  if (only_opens || (lines.size() == 1 && first[first.find_first_not_of(kBlanks)] == '[')) {
+    throw InputError(
+        "is one JSON document, but batch takes JSON Lines: a whole problem on each line");
+  }
   return lines;
 }
 

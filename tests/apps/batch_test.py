@@ -40,6 +40,17 @@ class Batch(InFolder):
         path.write_bytes(("\ufeff" + "\r\n".join([json.dumps(in_a_row())] * 2)).encode())
         self.assertEqual([a["code"] for a in answers(run("batch", path))], [0, 0])
 
+    def test_lines_that_end_in_a_lone_cr(self):
+        path = self.folder / "problems.jsonl"
+        path.write_bytes(lines_of(in_a_row(), in_a_row(3)).replace("\n", "\r").encode())
+        self.assertEqual([a["summary"]["cost"] for a in answers(run("batch", path))], [400, 600])
+
+    def test_one_json_document_gets_one_message(self):
+        for content, indent in (([in_a_row()] * 2, None), ([in_a_row()], 1), (in_a_row(), 1)):
+            result = run("batch", "-", given=json.dumps(content, indent=indent))
+            self.assertEqual((result.returncode, result.stdout), (2, ""))
+            self.assertIn("takes JSON Lines", result.stderr)
+
     def test_exact_refuses_only_what_is_out_of_reach(self):
         text = lines_of(scattered(8), scattered(100), in_a_row(5))
         small, large, row = answers(run("batch", "-", "--exact", given=text))
