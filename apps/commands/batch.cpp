@@ -13,14 +13,7 @@ void add_batch(CLI::App& app) {
   const auto run = std::make_shared<LinesRun>();
   SolveOptions& options = run->options.solve;
   command.add_option("FILE", run->input, "JSON Lines; - for standard input")->required();
-  command.add_option("--time-limit", run->time_limit, "Seconds for the whole batch")
-      ->check(between(0, kMaxSeconds))
-      ->type_name("S");
-  command.add_option("--iterations", options.iterations, "Moves to propose for each problem")
-      ->check(between(0, 1e18))
-      ->type_name("N");
-  command.add_option("--seed", options.seed, "Seed of the random choices (default: 1)")
-      ->type_name("N");
+  add_budget_flags(command, run->time_limit, options, "the whole batch", " for each problem");
   add_device_flags(command, options);
   CLI::Option* exact = command.add_flag("--exact", run->options.exact, "Prove each optimum");
   command
@@ -29,10 +22,7 @@ void add_batch(CLI::App& app) {
       ->check(between(0, kMaxSeconds))
       ->type_name("S")
       ->needs(exact);
-  add_choice(command, "--objective", run->objective,
-             std::map<std::string, Objective>{{"cost", Objective::cost},
-                                              {"fleet-first", Objective::fleet_first}},
-             "With fleet-first, fewer vehicles rank ahead of a lower cost");
+  add_objective_flag(command, run->objective);
   add_road_flags(command, run->roads);
   add_output_flag(command, run->output, "Write the lines here");
   command.callback([run] { leave(solve_lines(*run)); });

@@ -57,10 +57,7 @@ void add_problem_flags(CLI::App& command, Regression& run) {
     option->excludes(source);
   }
   add_read_flags(command, run.read);
-  add_choice(command, "--objective", run.objective,
-             std::map<std::string, Objective>{{"cost", Objective::cost},
-                                              {"fleet-first", Objective::fleet_first}},
-             "With fleet-first, fewer vehicles rank ahead of a lower cost");
+  add_objective_flag(command, run.objective);
 }
 
 void add_heuristic_flags(CLI::App& command, Regression& run) {
@@ -75,7 +72,7 @@ void add_heuristic_flags(CLI::App& command, Regression& run) {
       ->type_name("S")
       ->needs(solver);
   command.add_option("--iterations", run.iterations, "Moves that our own search may propose")
-      ->check(between(0, 1e18))
+      ->check(between(0, kMaxIterations))
       ->type_name("N")
       ->excludes(solver);
 }

@@ -44,28 +44,36 @@ void add_device_flags(CLI::App& command, SolveOptions& options) {
       ->type_name("{auto,cpu,gpu,gpu:0,1}");
 }
 
-void add_solve_flags(CLI::App& command, SolveFlags& flags) {
-  constexpr double kMaxIterations = 1e18;
-  SolveOptions& options = flags.order.options;
-  command.add_option("FILE", flags.input, "The problem, in any format; - for standard input")
-      ->required();
-  command.add_option("--time-limit", flags.order.time_limit, "Seconds for the whole process")
+void add_budget_flags(CLI::App& command, std::optional<double>& time_limit, SolveOptions& options,
+                      const std::string& whole, const std::string& each) {
+  command.add_option("--time-limit", time_limit, "Seconds for " + whole)
       ->check(between(0, kMaxSeconds))
       ->type_name("S");
-  command.add_option("--iterations", options.iterations, "Moves to propose")
+  command.add_option("--iterations", options.iterations, "Moves to propose" + each)
       ->check(between(0, kMaxIterations))
       ->type_name("N");
   command.add_option("--seed", options.seed, "Seed of the random choices (default: 1)")
       ->type_name("N");
+}
+
+void add_objective_flag(CLI::App& command, std::optional<Objective>& objective) {
+  add_choice(command, "--objective", objective,
+             std::map<std::string, Objective>{{"cost", Objective::cost},
+                                              {"fleet-first", Objective::fleet_first}},
+             "With fleet-first, fewer vehicles rank ahead of a lower cost");
+}
+
+void add_solve_flags(CLI::App& command, SolveFlags& flags) {
+  SolveOptions& options = flags.order.options;
+  command.add_option("FILE", flags.input, "The problem, in any format; - for standard input")
+      ->required();
+  add_budget_flags(command, flags.order.time_limit, options, "the whole process", "");
   add_device_flags(command, options);
   add_read_flags(command, flags.read);
   add_road_flags(command, flags.order.roads);
   flags.order.roads.grace = 0;
   command.add_flag("--geometry", flags.order.geometry, "Add each route's shape and distance");
-  add_choice(command, "--objective", flags.objective,
-             std::map<std::string, Objective>{{"cost", Objective::cost},
-                                              {"fleet-first", Objective::fleet_first}},
-             "With fleet-first, fewer vehicles rank ahead of a lower cost");
+  add_objective_flag(command, flags.objective);
   add_output_flag(command, flags.output,
                   "Write here: JSON, or as the name says (.sol, .tour, .csv...)");
   command.add_option("--plot", flags.plot, "Also write a picture: .html, .svg, .geojson or .csv")

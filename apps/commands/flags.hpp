@@ -28,6 +28,7 @@ CLI::Validator between(double low, double high);
 
 inline constexpr int kMaxThreads = 4096;
 inline constexpr double kMaxSeconds = 1e9;
+inline constexpr double kMaxIterations = 1e18;
 
 /// -o, with standard output as its default.
 void add_output_flag(CLI::App& command, std::string& path, const std::string& help);
@@ -40,6 +41,13 @@ void add_road_flags(CLI::App& command, Roads& roads);
 
 /// --threads and --device.
 void add_device_flags(CLI::App& command, SolveOptions& options);
+
+/// --time-limit, --iterations and --seed. `whole` and `each` end the help of the first two.
+void add_budget_flags(CLI::App& command, std::optional<double>& time_limit, SolveOptions& options,
+                      const std::string& whole, const std::string& each);
+
+/// --objective.
+void add_objective_flag(CLI::App& command, std::optional<Objective>& objective);
 
 /// What `solve` takes, and any command that works like it.
 struct SolveFlags {
