@@ -1,0 +1,131 @@
+// Every kernel of the search and of the exact methods, on as little work as reaches it. This is
+// what scripts/sanitize-gpu runs. Without a GPU, several CPU threads stand in for it.
+#include <gtest/gtest.h>
+
+#include <set>
+#include <typeindex>
+
+#include "solver/search/move/evaluators.hpp"
+#include "solver/search/phases.hpp"
+#include "solver/support/gpu.hpp"
+#include "waypost/waypost.hpp"
+
+namespace waypost::search {
+namespace {
+
+const SolveOptions kFirstPlan{.iterations = 0, .threads = 1, .device = Device::cpu};
+
+Device device_under_test() { return gpu_status().usable ? Device::gpu : Device::cpu; }
+
+std::unique_ptr<Backend> backend_under_test(const Tables& tables) {
+  if constexpr (kWithCuda) {
+    if (gpu_status().usable) return gpu::make_search_backend(tables);
+  }
+  return make_cpu_backend(tables, 4);
+}
+
+/// Those without dispatch rules first.
+std::vector<Problem> one_for_each_evaluator() {
+  const Problem timed = generate({ProblemKind::vrptw, 40, 1});
+  Problem roomy = generate({ProblemKind::cvrp, 420, 1});
+  std::int64_t load = 0;
+  for (const Task& task : roomy.tasks) load += task.delivery[0];
+  for (Vehicle& vehicle : roomy.vehicles) vehicle.capacity[0] = load * 3 / 5;
+  Problem paused = timed;
+  for (Vehicle& vehicle : paused.vehicles) vehicle.breaks.push_back({.id = 1, .service = 5});
+  Problem reloading = timed;
+  reloading.vehicles.resize(4);
+  for (Vehicle& vehicle : reloading.vehicles) {
+    vehicle.capacity[0] /= 3;
+    vehicle.reloads.push_back({.location = *vehicle.start});
+  }
+  return {generate({ProblemKind::cvrp, 40, 1}),
+          timed,
+          roomy,
+          generate({ProblemKind::pdptw, 40, 1}),
+          paused,
+          reloading,
+          generate({ProblemKind::dispatch, 40, 1}),
+          generate({ProblemKind::dispatch, 40, 2})};
+}
+
+struct Trial {
+  Mode mode = Mode::anneal;
+  int rounds = 3;
+  int proposals = 12;
+  int extra_room = 0;
+};
+
+std::vector<int> after(const Trial& trial, const Campaign& campaign, Backend& backend) {
+  const Tables& tables = campaign.tables();
+  std::vector<Individual> population{campaign.best()};
+  Rounds rounds{trial.rounds, trial.proposals, choose_settings(tables, campaign.best())};
+  rounds.settings.temperature = static_cast<float>(temperature_unit(tables, campaign.best()));
+  rounds.settings.wild_percent = 20;
+  rounds.settings.overload_price = trial.mode == Mode::anneal ? 3 : 0;
+  Arena arena;
+  arena.pack(tables, population,
+             {trial.mode, rounds.settings.scan_length, rounds.settings.fold_length}, Random(1));
+  arena.capacity += trial.extra_room;
+  arena.patch_capacity += trial.extra_room;
+  backend.run(arena, rounds);
+  arena.unpack(population);
+  return population[0].nodes;
+}
+
+TEST(Kernels, RunTheRoundsOfEachEvaluator) {
+  constexpr Trial kCommittedByACluster{.rounds = 1, .proposals = 384};
+  constexpr Trial kTooLargeForSharedMemory{.extra_room = 4000};
+  std::set<std::type_index> evaluators;
+  for (const Problem& problem : one_for_each_evaluator()) {
+    const CompactProblem compact(problem);
+    const Campaign campaign(compact, kFirstPlan, {});
+    with_evaluator<ThreadTeam>(campaign.tables(),
+                               [&](auto tag) { evaluators.emplace(typeid(tag)); });
+    const auto expected = make_cpu_backend(campaign.tables(), 1);
+    const auto actual = backend_under_test(campaign.tables());
+    for (const Trial& trial : {Trial{},
+                               {Mode::press},
+                               {Mode::eliminate},
+                               kCommittedByACluster,
+                               kTooLargeForSharedMemory}) {
+      EXPECT_EQ(after(trial, campaign, *actual), after(trial, campaign, *expected)) << problem.name;
+    }
+  }
+  EXPECT_EQ(evaluators.size(), 7);
+}
+
+TEST(Kernels, RunSharedLaunches) {
+  constexpr std::size_t kEvaluatorsThatShare = 5;
+  constexpr std::size_t kFewestThatShare = 32;
+  std::vector<Problem> problems = one_for_each_evaluator();
+  problems.resize(kEvaluatorsThatShare);
+  problems.resize(kFewestThatShare, Problem(problems[0]));
+  SolveOptions options{.iterations = 8, .threads = 2, .device = device_under_test()};
+  const std::vector<Outcome> outcomes = solve_batch(problems, {options});
+  options.device = Device::cpu;
+  for (std::size_t index = 0; index < kEvaluatorsThatShare; ++index) {
+    const Solution& solution = outcomes[index].value();
+    EXPECT_EQ(solution.device_note.ends_with("in shared launches"), gpu_status().usable);
+    EXPECT_EQ(solution.plan, solve(problems[index], options).plan) << index;
+  }
+}
+
+TEST(Kernels, RunEachExactMethod) {
+  for (const Problem& problem :
+       {generate({ProblemKind::atsp, 9, 1}), generate({ProblemKind::fleet, 6, 1}),
+        generate({ProblemKind::mixed, 5, 2}), generate({ProblemKind::dispatch, 5, 1})}) {
+    const Plan best = solve_exact(problem, {ExactMethod::dp, kFirstPlan}).plan;
+    for (const auto method : {ExactMethod::permutations, ExactMethod::dp, ExactMethod::branch}) {
+      SolveOptions options = kFirstPlan;
+      options.device = device_under_test();
+      const Solution solution = solve_exact(problem, {method, options});
+      EXPECT_TRUE(solution.optimal) << problem.name << ' ' << name_of(method);
+      EXPECT_EQ(solution.device, options.device) << problem.name << ' ' << name_of(method);
+      EXPECT_TRUE(check(problem, solution.plan).search_cost == check(problem, best).search_cost);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace waypost::search
