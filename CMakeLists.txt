@@ -33,6 +33,10 @@ find_package(Threads REQUIRED)
 # Fused multiply-add would round distances differently from one processor to the next.
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-sign-compare;-Wno-missing-field-initializers;-Wno-restrict;-ffp-contract=off>")
 
+if(WAYPOST_SANITIZE)
+  include(cmake/sanitize.cmake)
+endif()
+
 file(GLOB_RECURSE solver_sources CONFIGURE_DEPENDS solver/*.cpp)
 add_library(waypost_solver STATIC ${solver_sources})
 target_include_directories(waypost_solver PUBLIC include ${PROJECT_SOURCE_DIR})
@@ -69,7 +73,4 @@ if(WAYPOST_TESTS)
 endif()
 if(WAYPOST_BENCH)
   add_subdirectory(bench)
-endif()
-if(WAYPOST_SANITIZE)
-  include(cmake/sanitize.cmake)
 endif()

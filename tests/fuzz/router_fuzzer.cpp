@@ -6,7 +6,7 @@
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
   using namespace waypost;
-  const HttpReply reply{200, std::string(bytes, bytes + size)};
+  const HttpReply reply{size % 5 == 0 ? 400 : 200, std::string(bytes, bytes + size)};
   const TableQuery query{{{}, {}}, {{}, {}}, true};
   for (const char* kind : {"osrm", "valhalla", "ors"}) {
     try {
