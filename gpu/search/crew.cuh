@@ -48,6 +48,10 @@ class ClusterCrew {
     return atomicAdd(target, amount);
   }
 
+  static __device__ __forceinline__ void add(std::uint64_t* target, std::uint64_t amount) {
+    atomicAdd(reinterpret_cast<unsigned long long*>(target), amount);
+  }
+
  private:
   static __device__ __forceinline__ int blocks() {
 #if __CUDA_ARCH__ >= 900

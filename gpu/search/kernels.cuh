@@ -13,9 +13,11 @@ namespace waypost::gpu {
 
 /// Bounds the registers of a thread, and so sets how many warps hide each other's waits.
 template <class Evaluator>
-inline constexpr int kBlocksOnProcessor = Evaluator::kGeneral    ? 4
-                                          : Evaluator::kDispatch ? 7
-                                                                 : 10;
+inline constexpr int kBlocksOnProcessor = Evaluator::kGeneral     ? 4
+                                          : Evaluator::kShipments ? 6
+                                          : Evaluator::kDispatch  ? 7
+                                          : Evaluator::kWindows   ? 8
+                                                                  : 10;
 
 template <class Evaluator>
 __global__ void __launch_bounds__(kWarpsInBlock* kLanes, kBlocksOnProcessor<Evaluator>)

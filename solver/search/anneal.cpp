@@ -41,7 +41,8 @@ class OverloadPrice {
     const Tables& tables = campaign.tables();
     const bool doubts = misfits.hopeless < std::ssize(misfits.all);
     const auto incomplete = [&](const Individual& one) { return one.score.loss != misfits.loss; };
-    if (value_ > 0 || tables.tier() == Tier::general || tables.problem().fleet_first ||
+    if (value_ > 0 || tables.tier() == Tier::general || tables.loads_rise() ||
+        tables.problem().fleet_first ||
         (doubts && (progress < 0.1 || tables.shortcut_share() > 0)) || progress > 0.5 ||
         std::ranges::any_of(population, incomplete) || !suits_fleet(campaign)) {
       return;
@@ -75,12 +76,17 @@ double exponential(double x) {
   return value;
 }
 
-/// Replaces the worst `count` individuals, and some of those that serve less than the best does.
+/// Goes by mean costs: at any one moment, the cost of a warm plan is largely chance.
+void rank(std::vector<Individual>& population, double price) {
+  std::ranges::stable_sort(population, {}, [&](const Individual& one) {
+    Score score = priced(one.score, one.overload, price);
+    score.cost += one.excess;
+    return score;
+  });
+}
+
+/// Replaces the last `count` of ranked individuals, and some that serve less than the first does.
 void breed(Campaign& campaign, std::vector<Individual>& population, int count, double price) {
-  const auto fitness = [&](const Individual& one) {
-    return priced(one.score, one.overload, price);
-  };
-  std::ranges::stable_sort(population, {}, fitness);
   const int size = static_cast<int>(population.size());
   const Score lead = population.front().score;
   const auto behind = std::ranges::count_if(population, [&](const Individual& one) {
@@ -144,6 +150,7 @@ void anneal(Campaign& campaign) {
       campaign.reshape(population);
       begun = budget.spent();
       hot = log_heat(campaign, static_cast<int>(population.size()));
+      campaign.taper(population, 0);
     }
     const double left = std::max(1 - begun, 1e-9);
     const double share = std::max(std::min(left / kGenerations, campaign.longest_share()),
@@ -167,6 +174,8 @@ void anneal(Campaign& campaign) {
     campaign.evolve(population, generation);
     if (progress > kReckoning) drop_losing_routes(campaign, population, price.value());
     price.steer(population, progress, generations);
+    rank(population, price.value());
+    campaign.taper(population, progress);
     births += kTurnover * generations * static_cast<double>(population.size());
     breed(campaign, population, static_cast<int>(births), price.value());
     births -= std::floor(births);

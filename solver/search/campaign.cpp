@@ -88,8 +88,12 @@ void Campaign::fit_budget_to_device() {
 }
 
 void Campaign::reshape(std::vector<Individual>& population) {
-  const Shape shape =
-      choose_shape(budget_, engine_, tables_, static_cast<int>(best_.routes.size()));
+  shape_ = choose_shape(budget_, engine_, tables_, best_.score.routes);
+  taper(population, 1);
+}
+
+void Campaign::taper(std::vector<Individual>& population, double progress) {
+  const Shape shape = shape_at(shape_, tables_, best_.score.routes, progress);
   population.resize(shape.individuals, Individual(population.front()));
   proposals_ = shape.proposals;
 }
@@ -104,6 +108,7 @@ Rounds Campaign::plan_rounds(std::vector<Individual>& population, const Generati
   Rounds rounds{.proposals = proposals_, .settings = settings_, .cutoff = budget_.cutoff()};
   rounds.settings.key = random_.next();
   rounds.settings.temperature = static_cast<float>(unit_ * generation.temperature);
+  rounds.settings.moved_bonus = 2.0F * rounds.settings.temperature;
   rounds.settings.ramp = static_cast<float>(generation.ramp);
   rounds.settings.allure = static_cast<int>(256 * generation.allure);
   rounds.settings.overload_price = static_cast<float>(generation.overload_price);
@@ -113,7 +118,11 @@ Rounds Campaign::plan_rounds(std::vector<Individual>& population, const Generati
       budget_.moves_in(generation.share * (generation.aside > 0 ? generation.aside : 1));
   rounds.count = static_cast<int>(std::clamp<std::int64_t>(moves / width, 1, kMaxRounds));
   if (budget_.timed()) {
-    const double seconds = 2 * generation.share * budget_.seconds();
+    // Threads that go by the clock all end together.
+    const bool clocked = engine_.device() == Device::cpu && generation.aside == 0 &&
+                         std::ssize(population) <= threads_ && true;
+    if (clocked) rounds.count = kMaxRounds;
+    const double seconds = (clocked ? 1 : 2) * generation.share * budget_.seconds();
     rounds.cutoff.deadline = std::min(rounds.cutoff.deadline, after(Timer::now(), seconds));
   } else if (const std::int64_t left = budget_.moves_in(1); left < width) {
     population.resize(1);

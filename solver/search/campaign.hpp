@@ -39,6 +39,9 @@ class Campaign {
   /// individuals are copies of the first.
   void reshape(std::vector<Individual>& population);
 
+  /// Applies shape_at to the last such fit. The individuals at the back are the first to go.
+  void taper(std::vector<Individual>& population, double progress);
+
   /// Runs rounds on the population, scores it, and keeps what it has that is better than the best.
   void evolve(std::vector<Individual>& population, const Generation& generation);
 
@@ -88,6 +91,7 @@ class Campaign {
   Misfits misfits_;
   MoveSettings settings_;
   double unit_ = 1;
+  Shape shape_;
   int proposals_ = 1;
   int timings_ = 0;  ///< Generations timed on the present device.
   bool outlook_changed_ = false;

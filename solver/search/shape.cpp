@@ -11,11 +11,17 @@ namespace {
 /// A counted budget is spread over this many rounds, if it is large enough.
 constexpr std::int64_t kRounds = 40'000;
 constexpr int kWidest = 16'384;
+constexpr int kMostIndividuals = 256;
 
 /// Even a small one gets some width, so that a few threads can share it.
 int counted_width(std::int64_t moves) {
   const std::int64_t narrowest = std::clamp<std::int64_t>(moves / 4000, 1, 16);
   return static_cast<int>(std::clamp<std::int64_t>(moves / kRounds, narrowest, kWidest));
+}
+
+/// How many patches a plan could take in one round.
+int parts_of(const Tables& tables, int routes) {
+  return tables.long_routes() ? std::max(routes, tables.problem().tasks / 32) : routes;
 }
 
 }  // namespace
@@ -29,12 +35,12 @@ Shape choose_shape(const Budget& budget, const Engine& engine, const Tables& tab
   const double shallow = for_each_task / (0.12 * tasks * tasks);
   const double affordable =
       std::max(for_each_task / 1.2e4, std::min(shallow, 4 * std::sqrt(shallow)));
-  int individuals = static_cast<int>(std::clamp(affordable, 1.0, 256.0));
+  int individuals = static_cast<int>(std::clamp(affordable * 1.0, 1.0, double{kMostIndividuals}));
   const int width = budget.timed() ? engine.width() : counted_width(moves);
   // More proposals than this mostly claim the same routes. That is a loss only a wide device can
   // afford.
   const int for_each_route = std::clamp(width / 64, 1, 16);
-  const int parts = tables.long_routes() ? std::max(routes, tasks / 32) : routes;
+  const int parts = parts_of(tables, routes);
   const int most_proposals = std::clamp(for_each_route * parts, 1, kMaxProposals);
 
   if (budget.timed() && engine.device() == Device::cpu) {
@@ -49,6 +55,14 @@ Shape choose_shape(const Budget& budget, const Engine& engine, const Tables& tab
   }
   individuals = std::max(individuals, (width + most_proposals - 1) / most_proposals);
   return {individuals, std::max(width / individuals, 1)};
+}
+
+Shape shape_at(Shape shape, const Tables& tables, int routes, double progress) {
+  const double for_each_part = 5 + 11 * progress * progress;
+  const double most = std::max(for_each_part * parts_of(tables, routes), 16.0);
+  const int width = shape.individuals * shape.proposals;
+  const int individuals = std::min(static_cast<int>(width / most), kMostIndividuals);
+  return individuals > shape.individuals ? Shape{individuals, width / individuals} : shape;
 }
 
 double expected_rate(Device device, int width, Tier tier) {
@@ -72,7 +86,7 @@ MoveSettings choose_settings(const Tables& tables, const Individual& plan) {
   const double length = std::max(1.0, static_cast<double>(plan.nodes.size()) /
                                           static_cast<double>(std::max<std::size_t>(trips, 1)));
   const bool timed = problem.has_times;
-  const bool general = tables.tier() == Tier::general;
+  const bool general = tables.tier() == Tier::general || problem.has_shipments;
   const bool mixed_fleet = problem.types.size > 1;
   const bool tiny = problem.tasks <= 30;
   const double longest =
@@ -83,13 +97,18 @@ MoveSettings choose_settings(const Tables& tables, const Individual& plan) {
   MoveSettings settings;
   settings.longest_string = static_cast<int>(std::lround(longest));
   settings.strings_times_256 = static_cast<int>(256 * strings);
-  settings.scan_length = general ? 128 : timed ? 256 : 160;
+  // A round is as slow as its largest move.
+  if (tables.tier() == Tier::windows && !tiny) settings.most_cut = problem.has_shipments ? 20 : 32;
+  settings.scan_length = tables.tier() == Tier::general ? 128 : general ? 192 : timed ? 256 : 160;
+  if (tables.tier() == Tier::capacity && !mixed_fleet) settings.near_routes = 8;
+  settings.timely = tables.has_timely_neighbours();
   settings.fold_length = 56;
   settings.shown_neighbours = 64;
   settings.shown_margin = 3;
   settings.passes = tables.long_routes() ? 8 : 3;
   settings.reversible = !timed && !problem.has_shipments && tables.one_way_share() < 0.2;
   settings.tail_percent = timed && !tiny && !general ? 30 : 15;
+  settings.twice_percent = problem.has_dispatch || tiny ? 0 : 20;
   settings.flip_percent = settings.reversible || (tiny && !problem.has_shipments) ? 3 : 0;
   settings.vehicle_percent = !mixed_fleet ? 0 : general ? 12 : 20;
   if (problem.has_reloads && !mixed_fleet) settings.vehicle_percent = 8;

@@ -15,6 +15,10 @@ struct Shape {
 /// For a counted budget it depends on the problem and the count alone, never on the hardware.
 Shape choose_shape(const Budget& budget, const Engine& engine, const Tables& tables, int routes);
 
+/// While a search is hot, most proposals for one plan are accepted and conflict. So where routes
+/// are few, the same width is at first spread over more individuals. `progress` runs from 0 to 1.
+Shape shape_at(Shape shape, const Tables& tables, int routes, double progress);
+
 /// A rough figure, to plan with until one is measured.
 double expected_rate(Device device, int width, Tier tier);
 

@@ -50,6 +50,27 @@ Problem with_long_routes(ProblemKind kind, std::uint64_t seed) {
   return problem;
 }
 
+/// Shipments that fill their vehicles, among jobs that deliver, pick up or do both.
+Problem with_rising_loads(int size, std::uint64_t seed) {
+  Problem problem = generate({ProblemKind::pdptw, size, seed});
+  Problem jobs = generate({ProblemKind::vrptw, size, seed});
+  Random random(static_cast<std::uint32_t>(seed));
+  std::int64_t largest = 1;
+  for (const Task& task : problem.tasks) largest = std::max(largest, task.pickup[0]);
+  for (int index = 0; index < size / 3; ++index) {
+    Task job = jobs.tasks[index];
+    const Task& model = problem.tasks[random.below(static_cast<int>(problem.tasks.size()))];
+    job.id = 100'000 + index;
+    job.location = model.location;
+    job.windows = model.windows;
+    job.delivery[0] = random.below(2) * (1 + random.below(static_cast<int>(largest)));
+    job.pickup.assign(1, random.below(2) * (1 + random.below(static_cast<int>(largest))));
+    problem.tasks.push_back(job);
+  }
+  for (Vehicle& vehicle : problem.vehicles) vehicle.capacity[0] = 2 * largest;
+  return problem;
+}
+
 /// Wide rounds on a few individuals, which a budget that suits a test would never choose.
 std::vector<Individual> after_rounds(const Campaign& campaign, Backend& backend, Mode mode,
                                      Arena& arena) {
@@ -76,6 +97,7 @@ void expect_same_rounds_as_one_thread(const MakeBackend& make_backend) {
   for (const int size : {7, 150, 700}) {
     std::vector<Problem> problems = assorted(size, size < 500 ? 25 : 3);
     problems.push_back(with_long_routes(size < 500 ? ProblemKind::cvrp : ProblemKind::fleet, size));
+    problems.push_back(with_rising_loads(size, 1));
     for (const Problem& problem : problems) {
       const CompactProblem compact(problem);
       const SolveOptions options = counted(0);
@@ -88,6 +110,7 @@ void expect_same_rounds_as_one_thread(const MakeBackend& make_backend) {
         for (int index = 0; index < 2; ++index) {
           ASSERT_EQ(actual[index].nodes, expected[index].nodes) << problem.name;
           ASSERT_EQ(actual[index].absences, expected[index].absences) << problem.name;
+          ASSERT_EQ(actual[index].excess, expected[index].excess) << problem.name;
         }
       }
     }
@@ -122,6 +145,31 @@ TEST(Rounds, PredictTheCostsThatTheRulesGive) {
     EXPECT_TRUE(checked.feasible()) << problem.name;
     EXPECT_EQ(predicted, population[0].score.cost) << problem.name;
     EXPECT_TRUE(Wide{predicted} * compact.view().cost_unit == checked.search_cost) << problem.name;
+  }
+}
+
+TEST(Rounds, PlaceShipmentsInTheWindowsTierAsTheGeneralTierDoes) {
+  for (std::uint64_t seed = 1; seed <= 20; ++seed) {
+    const Problem problem = with_rising_loads(40, seed);
+    Problem wider = problem;  // A second dimension that never binds.
+    for (Vehicle& vehicle : wider.vehicles) vehicle.capacity.push_back(2 * vehicle.capacity[0]);
+    for (Task& task : wider.tasks) {
+      task.pickup.push_back(task.pickup[0]);
+      task.delivery.push_back(task.delivery[0]);
+    }
+    ++wider.dimensions;
+    const CompactProblem fast(problem);
+    const CompactProblem general(wider);
+    const SolveOptions options = counted(0);
+    const Campaign actual(fast, options, {});
+    const Campaign expected(general, options, {});
+    ASSERT_TRUE(actual.tables().loads_rise());
+    ASSERT_EQ(expected.tables().tier(), Tier::general);
+    EXPECT_EQ(actual.best().nodes, expected.best().nodes) << seed;
+
+    const CheckResult result = check(problem, solve(problem, counted(3000)).plan);
+    EXPECT_TRUE(result.feasible()) << seed;
+    EXPECT_GE(result.assigned, std::ssize(expected.best().nodes)) << seed;
   }
 }
 

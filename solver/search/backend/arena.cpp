@@ -160,6 +160,8 @@ void Arena::unpack(std::span<Individual> population) const {
     }
     std::erase_if(individual.routes, [](const RouteRecord& route) { return route.length == 0; });
 
+    individual.excess = -(static_cast<Cost>(packed.moment) / std::max(packed.round, 1));
+
     individual.absences.clear();
     if (packed.mode != Mode::press && packed.mode != Mode::eliminate) continue;
     for (int task = 0; task < tasks; ++task) {

@@ -24,12 +24,12 @@ class Committer {
   template <class Evaluator, class Crew>
   WAYPOST_SHARED void run(const Crew& crew) {
     if (state_.proposals == 1) {
-      if (bids_[0] != kNoBid) crew.once([&] { book<Crew>(0); });
+      if (bids_[0] != kNoBid) crew.once([&] { book<Evaluator, Crew>(0); });
     } else {
       for (int pass = 0; pass < state_.settings.passes; ++pass) {
         crew.for_each(state_.proposals, [&](int index) { claim<Evaluator, Crew>(index, pass); });
         if (individual_.last_claim != turn(pass)) break;
-        crew.for_each(state_.proposals, [&](int index) { settle<Crew>(index, pass); });
+        crew.for_each(state_.proposals, [&](int index) { settle<Evaluator, Crew>(index, pass); });
       }
     }
     crew.for_each_team(individual_.edited, [&](const auto& team, int index) {
@@ -130,7 +130,7 @@ class Committer {
     individual_.last_claim = turn(pass);
   }
 
-  template <class Crew>
+  template <class Evaluator, class Crew>
   WAYPOST_SHARED void settle(int proposal, int pass) const {
     if (bids_[proposal] == kNoBid) return;
     const std::uint64_t offer = claim_of(proposal, pass);
@@ -138,21 +138,29 @@ class Committer {
     for_each_claim(patch_of(proposal), [&](const std::uint64_t* held) { holds &= *held == offer; });
     if (!holds) return;
     bids_[proposal] = kNoBid;
-    book<Crew>(proposal);
+    book<Evaluator, Crew>(proposal);
   }
 
-  template <class Crew>
+  template <class Evaluator, class Crew>
   WAYPOST_SHARED void book(int proposal) const {
     const Patch& patch = patch_of(proposal);
-    for (int index = 0; index < patch.edits; ++index) {
+    Crew::add(&individual_.moment, static_cast<std::uint64_t>(patch.delta) * (round_ + 1));
+    // Each read here is a wait for the whole round. Without joins, the ledgers are known to be
+    // empty.
+    const int edits = patch.edits;
+    int listed = Evaluator::kJoins ? 0 : Crew::add(&individual_.edited, edits);
+    for (int index = 0; index < edits; ++index) {
       const Edit& edit = patch.edit[index];
       Ledger& ledger = state_.ledgers[first_route_ + edit.route];
-      int place = ledger.count++;
-      if (place == 0) state_.edited[first_route_ + Crew::add(&individual_.edited, 1)] = edit.route;
+      int place = Evaluator::kJoins ? ledger.count : 0;
+      ledger.count = place + 1;
+      if (Evaluator::kJoins && place == 0) listed = Crew::add(&individual_.edited, 1);
+      if (place == 0) state_.edited[first_route_ + listed++] = edit.route;
       for (; place > 0 && booked(ledger, place - 1).from > edit.from; --place) {
         ledger.edits[place] = ledger.edits[place - 1];
       }
       ledger.edits[place] = proposal * kMaxSlots + index;
+      if (!Evaluator::kJoins) continue;
       ledger.growth += std::max(edit.growth(), 0);
       ledger.load += edit.change.load;
     }
@@ -168,7 +176,7 @@ class Committer {
     }
   }
 
-  /// Applies a route's booked edits, the last first.
+  /// Applies a route's booked edits, the last first. Without joins there is one, of the whole.
   template <class Evaluator, class Team>
   WAYPOST_SHARED void rewrite(const Team& team, int route) const {
     using VisitType = typename Evaluator::Space::VisitType;
@@ -176,24 +184,32 @@ class Committer {
     RouteHeader header = state_.routes[first_route_ + route];
     VisitType* visits = static_cast<VisitType*>(state_.visits) + header.offset;
     int changed = 0;
-    for (int index = ledger.count - 1; index >= 0; --index) {
-      const Edit& edit = booked(ledger, index);
+    const auto locate = [&](int node, int position) {
+      if (Evaluator::kDispatch && node >= state_.problem.tasks) return;
+      state_.whereabouts[first_task_ + node] = {route, position};
+    };
+    for (int index = Evaluator::kJoins ? ledger.count - 1 : 0; index >= 0; --index) {
+      const Edit edit = booked(ledger, index);
       const VisitType* fresh =
           static_cast<const VisitType*>(state_.patch_visits) + edit.first +
           (first_patch_ + ledger.edits[index] / kMaxSlots) * state_.patch_capacity;
       const int growth = edit.growth();
       changed = edit.from;
-      if (growth != 0) team.shift(visits + edit.to + 1, header.length - edit.to, growth);
-      team.for_each(edit.count, [&](int at) { visits[changed + at] = fresh[at]; });
+      if (Evaluator::kJoins && growth != 0) {
+        team.shift(visits + edit.to + 1, header.length - edit.to, growth);
+      }
+      team.for_each(edit.count, [&](int at) {
+        const VisitType visit = visits[changed + at] = fresh[at];
+        if (!Evaluator::kJoins && at + 1 < edit.count) locate(visit.node(), at);
+      });
       header.length += growth;
       header.totals = header.totals + edit.change;
     }
-    team.for_each(header.length - changed, [&](int at) {
-      const int node = visits[changed + at].node();
-      if (Evaluator::kDispatch && node >= state_.problem.tasks) return;
-      state_.whereabouts[first_task_ + node] = {route, changed + at};
-    });
-    if constexpr (Evaluator::kJoins) write_marks(team, state_, header, changed);
+    if constexpr (Evaluator::kJoins) {
+      team.for_each(header.length - changed,
+                    [&](int at) { locate(visits[changed + at].node(), changed + at); });
+      write_marks(team, state_, header, changed);
+    }
     team.once([&] {
       state_.routes[first_route_ + route] = header;
       ledger.count = ledger.growth = ledger.load = 0;

@@ -25,8 +25,10 @@ struct Move {
   Random random;
 
   int seed = 0;  ///< The task around which the move works.
+  int list = 0;  ///< The row of its neighbours.
   int removed = 0;
   int taken = 0;              ///< The first so many removed jobs were unassigned.
+  int moved = 0;              ///< Roughly how many jobs have changed routes.
   int pulled = -1;            ///< A relation whose members are removed from slot 0.
   bool merges = false;        ///< A cut removes reloads too.
   std::uint32_t changed = 0;  ///< A bit for each slot.
@@ -57,7 +59,7 @@ struct Move {
   WAYPOST_SHARED bool folds() const { return Evaluator::kJoins && state.marks != nullptr; }
 
   WAYPOST_SHARED bool has_shipments() const {
-    return Evaluator::kGeneral && state.problem.has_shipments;
+    return Evaluator::kShipments && state.problem.has_shipments;
   }
 
   WAYPOST_SHARED bool has_prizes() const {

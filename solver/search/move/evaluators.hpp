@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include "solver/search/move/dispatch_evaluator.hpp"
+#include "solver/search/move/shipment_evaluator.hpp"
 #include "solver/search/move/trip_evaluator.hpp"
 #include "solver/search/tables/tables.hpp"
 
@@ -18,6 +19,7 @@ auto with_evaluator(const Tables& tables, const Body& body) {
     if (tier == Tier::windows) return body(std::type_identity<TripEvaluator<Team>>{});
     return body(std::type_identity<DispatchEvaluator<Team>>{});
   }
+  if (tables.loads_rise()) return body(std::type_identity<ShipmentEvaluator<Team>>{});
   if (tables.long_routes()) return body(std::type_identity<FastEvaluator<Team, false, true>>{});
   if (tier == Tier::capacity) return body(std::type_identity<FastEvaluator<Team, false>>{});
   if (tier == Tier::windows) return body(std::type_identity<FastEvaluator<Team, true>>{});

@@ -40,9 +40,12 @@ class FastEvaluator {
   using Space = Workspace<LegType, FastType>;
   using SlotType = Space::SlotType;
   static constexpr bool kGeneral = false;
+  /// It prices deliveries and bounds each gap before the test. See general_evaluator.hpp.
+  static constexpr bool kShipments = false;
   /// Routes may be folded, and take several edits a round.
   static constexpr bool kJoins = LongRoutes;
   static constexpr bool kDispatch = false;
+  static constexpr bool kWindows = Windows;
 
   /// What is looked up once for a job, before its gaps are tested.
   struct Job {

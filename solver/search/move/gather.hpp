@@ -11,7 +11,7 @@ inline constexpr int kDraws = 32;  ///< Random picks in search of something that
 template <class M>
 WAYPOST_SHARED const int* neighbours_of_seed(const M& move) {
   const TablesView& tables = move.state.tables;
-  return &tables.neighbours[static_cast<std::size_t>(move.seed) * tables.neighbour_count];
+  return &tables.neighbours[static_cast<std::size_t>(move.list) * tables.neighbour_count];
 }
 
 /// Any task, but half the time an unassigned one if a few draws find one.

@@ -22,8 +22,10 @@ class GeneralEvaluator {
   using Space = Workspace<Leg, GeneralSlot>;
   using SlotType = Space::SlotType;
   static constexpr bool kGeneral = true;
+  static constexpr bool kShipments = true;
   static constexpr bool kJoins = false;
   static constexpr bool kDispatch = false;
+  static constexpr bool kWindows = true;
 
   struct Job {
     int node;

@@ -121,6 +121,7 @@ WAYPOST_SHARED bool write_patch(const M& move, std::size_t id) {
     patch.edits = edits;
     patch.taken = taken;
     patch.dropped = dropped;
+    patch.delta = move.delta;
     patch.margin = std::max<Cost>(move.threshold - move.delta, 0);
   });
   return edits > 0;

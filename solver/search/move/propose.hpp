@@ -29,8 +29,12 @@ WAYPOST_SHARED std::uint32_t rank_of(const M& move) {
     const auto placed = [&](int index) { return move.evaluator.space.removed[index] >= 0; };
     if (typename M::Team{}.first(move.taken, placed) < 0) return kNoBid;
   }
-  const auto margin = std::bit_cast<std::uint32_t>(static_cast<float>(move.threshold - move.delta));
-  return 0x7fff - (margin >> 16);
+  // A route takes one patch a round. Large changes are seldom accepted, and a search that let the
+  // many small ones crowd them out would keep the shape of its first plan.
+  const float merit =
+      static_cast<float>(move.threshold - move.delta) +
+      move.state.settings.moved_bonus * static_cast<float>(1 + std::min(move.moved, 20));
+  return 0x7fff - (std::bit_cast<std::uint32_t>(merit) >> 16);
 }
 
 /// Makes one move on an individual, which it only reads, in the workspace `memory`. It leaves a
@@ -41,6 +45,8 @@ WAYPOST_SHARED void propose(const SearchState& state, int individual, int propos
   Carver carver(memory);
   Move<Team, Evaluator> move(state, individual, proposal, carver);
   move.seed = pick_seed(move);
+  const bool timely = state.settings.timely && move.random.percent(50);
+  move.list = move.seed + (timely ? state.problem.tasks : 0);
   move.threshold = static_cast<Cost>(state.settings.temperature * move.random.exponential());
   take_unassigned(move);
 

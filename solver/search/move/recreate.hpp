@@ -69,7 +69,7 @@ WAYPOST_SHARED Gap cheapest_gap(M& move, const typename M::Evaluator::Job& job,
       if (cost < best.cost && !blink) best = {cost, position, second};
     });
   };
-  if constexpr (M::Evaluator::kGeneral) {
+  if constexpr (M::Evaluator::kShipments) {
     if (tasks == 2) evaluator.price_deliveries(job, open);
     const auto bound = [&](int index, int position) {
       return evaluator.bound(job, move.slot(index), position);
@@ -146,6 +146,7 @@ WAYPOST_SHARED bool recreate(M& move) {
     const int slot = space.visits[gap.position].slot();
     const Cost before = move.evaluator.price(move.slot(slot));
     const int length = move.slot(slot).length();
+    move.moved += move.whereabouts[job.node].route != move.slot(slot).route ? 1 : 0;
     move.evaluator.insert(job, slot, gap);
     move.delta += move.evaluator.price(move.slot(slot)) - before +
                   move.slot(slot).opening.for_more(length, move.slot(slot).length() - length);

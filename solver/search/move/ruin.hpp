@@ -10,9 +10,11 @@ namespace waypost::search {
 struct Splice {
   enum Kind {
     none,
-    tails,  ///< It exchanges what follows `here` for what follows `there` in slot `other`.
-    heads,  ///< It exchanges what follows `here` for what precedes `there`, both reversed.
-    flip,   ///< Its positions from `here` up to `there` are reversed.
+    tails,    ///< It exchanges what follows `here` for what follows `there` in slot `other`.
+    heads,    ///< It exchanges what follows `here` for what precedes `there`, both reversed.
+    flip,     ///< Its positions from `here` up to `there` are reversed.
+    middles,  ///< It and slot `other` exchange what their cuts spare.
+    reversed_middles,
   };
 
   Kind kind = none;
@@ -129,6 +131,12 @@ WAYPOST_SHARED Piece piece_of(const M& move, const Splice& splice, int index, in
   if (splice.kind == Splice::flip) {
     if (part == 1) return {0, splice.here, splice.there, true};
     return {0, part == 0 ? 0 : splice.there, part == 0 ? splice.here : length, false};
+  }
+  if (splice.kind >= Splice::middles) {
+    const int source = part == 1 ? splice.other - index : index;
+    const Cut cut = move.slot(source).cut;
+    if (part == 1) return {source, cut.keep_from, cut.keep_to, splice.kind != Splice::middles};
+    return {index, part == 0 ? 0 : cut.keep_to, part == 0 ? cut.keep_from : length, false};
   }
   const bool heads = splice.kind == Splice::heads;
   const Piece own_head{0, 0, splice.here, false};
@@ -259,6 +267,41 @@ WAYPOST_SHARED Splice draw_flip(M& move) {
           std::max(anchor, near.position) + side};
 }
 
+/// Looks for a second place where the routes of slots 0 and 1 pass each other, and cuts both in
+/// both places, so that load can go one way here and the other way there. Returns how they could
+/// exchange what lies between, or `none` if it finds no such place.
+template <class M>
+WAYPOST_SHARED Splice::Kind cut_twice(M& move) {
+  const TablesView& tables = move.state.tables;
+  constexpr int kReach = 3;
+  const Random draws(move.random.next());
+  const auto here = [&](int draw) { return draws.branch(draw).below(move.slot(0).old_length); };
+  const auto there = [&](int draw) {
+    const std::size_t task = move.old_visits(0)[here(draw)].node() + move.list - move.seed;
+    const int rank = draws.branch(~draw).below(std::min(tables.neighbour_count, 12));
+    return move.whereabouts[tables.neighbours[task * tables.neighbour_count + rank]];
+  };
+  const int found = typename M::Team{}.first(kDraws, [&](int draw) {
+    const int distance = here(draw) - move.slot(0).anchor;
+    return (distance > kReach || distance < -kReach) && there(draw).route == move.slot(1).route;
+  });
+  if (found < 0) return Splice::none;
+  const int first = here(found);
+  const int second = there(found).position;
+  typename M::Team{}.for_each(2, [&](int index) {
+    auto& slot = move.slot(index);
+    Random random = draws.branch(kDraws + index);
+    const int low = std::min(slot.anchor, index == 0 ? first : second);
+    const int high = std::max(slot.anchor, index == 0 ? first : second) + 1;
+    slot.cut.from = std::max(low - random.below(kReach + 1), 0);
+    slot.cut.keep_from = std::min(low + random.below(kReach + 1), high);
+    slot.cut.keep_to = std::max(high - random.below(kReach + 1), slot.cut.keep_from);
+    slot.cut.to = std::min(high + random.below(kReach + 1), slot.old_length);
+  });
+  const bool alike = (first > move.slot(0).anchor) == (second > move.slot(1).anchor);
+  return alike ? Splice::middles : Splice::reversed_middles;
+}
+
 /// Fills the workspace with routes and removed jobs. False if the move is hopeless already.
 template <class M>
 WAYPOST_SHARED bool ruin(M& move) {
@@ -270,6 +313,7 @@ WAYPOST_SHARED bool ruin(M& move) {
   const bool vehicle = drawn(settings.vehicle_percent);
   const bool flip = drawn(settings.flip_percent);
   const bool clear = drawn(settings.clear_percent);
+  const bool twice = !M::Evaluator::kGeneral && drawn(settings.twice_percent);
 
   int strings = 1 + move.random.below(settings.strings_times_256) / 256;
   if (tails) strings = std::max(strings, 2);
@@ -281,11 +325,14 @@ WAYPOST_SHARED bool ruin(M& move) {
     move.merges = move.has_reloads() && move.random.percent(25);
   }
   const bool cleared = clear && strings > 0 && move.slot(0).old_length <= most / 2;
-  const int longest =
-      std::min(settings.longest_string, most / (cleared ? 2 : 1) / std::max(strings, 1));
+  most = std::min(most / (cleared ? 2 : 1), settings.most_cut);
+  const int longest = std::min(settings.longest_string, most / std::max(strings, 1));
 
+  const Splice::Kind middles =
+      twice && move.evaluator.space.slot_count > 1 ? cut_twice(move) : Splice::none;
+  if (middles != Splice::none) strings = 2;
   const Random draws(move.random.next());
-  typename M::Team{}.for_each(strings, [&](int index) {
+  typename M::Team{}.for_each(middles == Splice::none ? strings : 0, [&](int index) {
     auto& slot = move.slot(index);
     const int length = slot.old_length;
     slot.cut = cleared && index == 0 ? Cut{0, length, length, length}
@@ -307,6 +354,9 @@ WAYPOST_SHARED bool ruin(M& move) {
     const int other = move.random.percent(50) ? slots - 1 : 1 + move.random.below(slots - 1);
     const bool split = other >= used && move.random.percent(30);
     splice = {Splice::tails, other, split ? move.slot(0).cut.from : 0, 0};
+  } else if (strings > 1 && middles != Splice::none) {
+    const bool drivable = middles == Splice::middles || settings.reversible;
+    if (drivable && !move.has_shipments() && move.random.percent(50)) splice = {middles, 1};
   } else if (strings > 0 && flip) {
     splice = draw_flip(move);
   }
@@ -315,7 +365,10 @@ WAYPOST_SHARED bool ruin(M& move) {
     if (splice.other < used)
       splice.there = trip_start(move, splice.other, move.slot(splice.other).anchor);
   }
-  if (splice.other > 0) move.changed |= 1U << splice.other;
+  if (splice.other > 0) {
+    move.changed |= 1U << splice.other;
+    move.moved = (move.slot(0).old_length + move.slot(splice.other).old_length) / 2;
+  }
 
   load_routes(move, splice);
   for (std::uint32_t left = move.changed; left != 0; left &= left - 1) {

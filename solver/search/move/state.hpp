@@ -105,6 +105,7 @@ struct alignas(64) IndividualState {
   int edited = 0;                ///< Routes, in the round that is being committed.
   std::uint32_t last_claim = 0;  ///< The latest turn of a commit in which a patch made one.
   Mode mode = Mode::anneal;
+  std::uint64_t moment = 0;  ///< The sum of each change in cost times its round. It may wrap.
 };
 
 /// New visits for positions `from` to `to` of a route. The last keeps its node.
@@ -124,6 +125,7 @@ struct Patch {
   int edits;    ///< At most one for each route.
   int taken;    ///< Jobs that were unassigned and are now placed.
   int dropped;  ///< Jobs that are now unassigned.
+  Cost delta;   ///< The rise in cost.
   Cost margin;  ///< How much more it could cost and still be accepted.
   Edit edit[kMaxSlots];
   int taken_jobs[kMaxCourted];
@@ -148,15 +150,18 @@ struct MoveSettings {
   std::uint32_t key = 0;  ///< Of all random draws.
   float temperature = 0;
   float overload_price = 0;  ///< For one unit. At 0, overload is forbidden.
+  float moved_bonus = 0;     ///< What a job that changes routes counts for in a conflict.
   float ramp = 0;      ///< From 0 to 1: over how much of a usual route a fixed cost is spread.
   Cost surcharge = 0;  ///< Added to every fixed cost, to put the fleet first.
   Cost shortcut = 1;   ///< What an insertion is taken to save at most.
   int unpruned_percent = 0;  ///< Of moves that do not count on that.
   int longest_string = 10;
+  int most_cut = kMaxCut;       ///< In all the strings of a move.
   int strings_times_256 = 512;  ///< A move cuts from 1 to this many routes, rounded up.
   int near_routes = 12;
   int scan_length = 160;    ///< A move adds no more routes to those it cuts past so many visits.
   int tail_percent = 0;     ///< Of moves that exchange two routes' tails.
+  int twice_percent = 0;    ///< That cut two routes in two places where they meet.
   int flip_percent = 0;     ///< That reverse a stretch of one route.
   int vehicle_percent = 0;  ///< That hand a route to another vehicle.
   int clear_percent = 0;    ///< That empty a whole route.
@@ -170,6 +175,7 @@ struct MoveSettings {
   int passes = 3;            ///< Of a commit.
   int allure = 0;            ///< Prizes count for so many 256ths more than they are.
   bool reversible = false;   ///< A stretch of a route is likely to be as good backwards.
+  bool timely = false;       ///< Half the moves use the second table of neighbours.
 };
 
 /// Trivially copyable. Its pointers are all on the host or all on the device.

@@ -254,7 +254,10 @@ struct ThreadCrew : ThreadTeam {
   }
 
   /// Returns the value before.
-  static int add(int* target, int amount) { return (*target += amount) - amount; }
+  template <class T>
+  static T add(T* target, T amount) {
+    return (*target += amount) - amount;
+  }
 };
 
 }  // namespace waypost::search

@@ -27,6 +27,7 @@ struct Individual {
   std::vector<int> absences;        ///< By task, or empty: the rounds that it has spent unassigned.
   Score score;                      ///< Like the routes' own, it is set by a Judge.
   std::int64_t overload = 0;
+  Cost excess = 0;  ///< Its mean cost over the last generation, less its cost at the end.
 
   std::span<const int> tasks(const RouteRecord& route) const {
     return std::span(nodes).subspan(route.first, route.length);

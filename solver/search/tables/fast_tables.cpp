@@ -14,6 +14,9 @@ namespace {
 /// A matrix of more nodes than this misses the cache, and computing a leg is as quick.
 constexpr int kMostNodesToStore = 3100;
 constexpr int kRowsForOneThread = 128;
+/// A smaller problem can afford the general tier, which also finds the places for a shipment that
+/// only a breach of the triangle inequality opens.
+constexpr int kFewestForShipments = 31;
 
 constexpr auto kRates = std::to_array({&VehicleType::per_duration, &VehicleType::per_distance,
                                        &VehicleType::per_toll, &VehicleType::per_work});
@@ -51,17 +54,21 @@ bool add_loads(const ProblemView& problem, FastTables& tables) {
   std::int64_t delivered = 0;
   std::int64_t picked_up = 0;
   for (int task = 0; problem.dimensions > 0 && task < problem.tasks; ++task) {
+    delivered += demand_of(problem, task, 0).delivery;
+    picked_up += demand_of(problem, task, 0).pickup;
+  }
+  tables.loads_rise = problem.has_shipments || (delivered > 0 && picked_up > 0);
+  for (int task = 0; problem.dimensions > 0 && task < problem.tasks; ++task) {
     const Demand demand = demand_of(problem, task, 0);
-    delivered += demand.delivery;
-    picked_up += demand.pickup;
-    tables.tasks[task].demand = static_cast<std::int32_t>(demand.delivery + demand.pickup);
+    tables.tasks[task].demand = static_cast<std::int32_t>(
+        tables.loads_rise ? load_step(problem, task, 0).preload : demand.delivery + demand.pickup);
   }
   const std::int64_t total = delivered + picked_up;
   for (std::size_t type = 0; problem.dimensions > 0 && type < problem.types.size; ++type) {
     tables.types[type].capacity =
         static_cast<std::int32_t>(std::min(total, capacity_of(problem, problem.types[type], 0)));
   }
-  return total < kLargestFastLoad && (delivered == 0 || picked_up == 0);
+  return total < kLargestFastLoad;
 }
 
 bool places_are_unique(const ProblemView& problem) {
@@ -230,20 +237,23 @@ Cost add_legs(const ProblemView& problem, const VehicleType& base, const Workers
 }  // namespace
 
 std::optional<FastTables> make_fast_tables(const ProblemView& problem, const Workers& workers) {
-  const bool timed = problem.has_times || problem.has_dispatch;
-  if ((problem.has_dispatch && !trips_suffice(problem)) || problem.has_shipments ||
-      !problem.plain_times || problem.dimensions > 1)
+  if ((problem.has_dispatch && !trips_suffice(problem)) || !problem.plain_times ||
+      problem.dimensions > 1) {
     return {};
+  }
   const std::optional<VehicleType> base = common_vehicle(problem);
-  if (!base || (timed && !legs_are_times(problem, *base))) return {};
+  if (!base) return {};
 
   FastTables tables;
-  tables.tier = timed ? Tier::windows : Tier::capacity;
   tables.tasks.resize(problem.nodes.size);
   for (const VehicleType& type : problem.types) {
     tables.types.push_back({static_cast<std::int32_t>(common_factor(type)), 0, 0, 0});
   }
   if (!add_loads(problem, tables)) return {};
+  if (tables.loads_rise && (problem.has_dispatch || problem.tasks < kFewestForShipments)) return {};
+  const bool timed = problem.has_times || problem.has_dispatch || tables.loads_rise;
+  if (timed && !legs_are_times(problem, *base)) return {};
+  tables.tier = timed ? Tier::windows : Tier::capacity;
 
   // A matrix between nodes must not dwarf the one between places, which many nodes may share.
   const MatrixView& durations = problem.profiles[base->profile].durations;

@@ -11,6 +11,7 @@ namespace waypost::search {
 
 struct FastTables {
   Tier tier = Tier::capacity;
+  bool loads_rise = false;
   std::vector<FastTask> tasks;
   std::vector<FastType> types;
   std::vector<TripType> trip_types;

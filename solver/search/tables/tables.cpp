@@ -73,6 +73,7 @@ Tables::Tables(const ProblemView& problem, const Workers& workers)
   planar_ = problem.profiles[typical_.profile].durations.points.size > 0;
   view_.has_priorities = std::ranges::max(problem.priorities) > 0;
   add_neighbours(workers);
+  add_timely_neighbours(workers);
   add_order_keys();
   workers.cutoff.throw_if_reached();
   sample_legs();
@@ -103,6 +104,32 @@ void Tables::add_neighbours(const Workers& workers) {
     });
   }
   view_.neighbour_count = count;
+  view_.neighbours = neighbours_;
+}
+
+void Tables::add_timely_neighbours(const Workers& workers) {
+  const int tasks = problem_.tasks;
+  if (tier() != Tier::windows || !problem_.has_times || view_.legs_from.size == 0 ||
+      tasks == view_.neighbour_count) {
+    return;
+  }
+  // The measure is that of Vidal, Crainic, Gendreau and Prins (2013).
+  const auto strain = [&](const FastTask& from, const FastTask& to, std::int32_t leg) {
+    const std::int32_t wait = std::max(to.open - from.close - from.work - leg, 0);
+    const std::int32_t late = std::max(from.open + from.work + leg - to.close, 0);
+    return static_cast<float>(leg + wait / 5 + late);
+  };
+  const std::vector<int> timely =
+      nearest_by_rows(tasks, view_.neighbour_count, workers, [&](int task, std::span<float> row) {
+        const std::size_t first = task * problem_.nodes.size;
+        for (int other = 0; other < tasks; ++other) {
+          const FastTask& one = view_.tasks[task];
+          const FastTask& two = view_.tasks[other];
+          row[other] = std::min(strain(one, two, view_.legs_from[first + other]),
+                                strain(two, one, view_.legs_to[first + other]));
+        }
+      });
+  neighbours_.insert(neighbours_.end(), timely.begin(), timely.end());
   view_.neighbours = neighbours_;
 }
 

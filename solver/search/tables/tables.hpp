@@ -28,6 +28,13 @@ class Tables {
   /// edits on them. On shorter routes both cost more than they gain.
   bool long_routes() const { return long_routes_; }
 
+  /// The windows tier, with shipments or with jobs that pick up beside ones that deliver.
+  bool loads_rise() const { return fast_ && fast_->loads_rise; }
+
+  bool has_timely_neighbours() const {
+    return neighbours_.size() > static_cast<std::size_t>(problem_.tasks) * view_.neighbour_count;
+  }
+
   std::span<const int> neighbours(int task) const {
     const auto count = static_cast<std::size_t>(view_.neighbour_count);
     return std::span(neighbours_).subspan(task * count, count);
@@ -48,6 +55,7 @@ class Tables {
 
  private:
   void add_neighbours(const Workers& workers);
+  void add_timely_neighbours(const Workers& workers);
   void add_order_keys();
   void sample_legs();
   void add_usual_lengths();

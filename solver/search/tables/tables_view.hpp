@@ -56,7 +56,9 @@ enum Order { heaviest, farthest, nearest, tightest, earliest, latest, kOrders };
 
 struct TablesView {
   int neighbour_count = 0;
-  Span<int> neighbours;            ///< By task: itself, then the others from the nearest on.
+  /// By task: itself, then the others from the nearest on. A second table may follow, in which
+  /// tasks whose windows do not go together count as farther apart.
+  Span<int> neighbours;
   Span<std::uint16_t> order_keys;  ///< By Order, then task. The highest goes first.
   Span<float> usual_lengths;       ///< By type: roughly how many tasks fill it, up to kLongestRamp.
   bool has_priorities = false;
