@@ -1,14 +1,23 @@
 #include "solver/search/tables/neighbours.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <cmath>
 #include <cstdlib>
 #include <limits>
+#include <numeric>
 
 namespace waypost::search {
 namespace {
 
 constexpr int kItemsForOneTurn = 128;
+
+float squared_distance(Point from, Point to) {
+  const double dx = from.x - to.x;
+  const double dy = from.y - to.y;
+  return static_cast<float>(dx * dx + dy * dy);
+}
 
 /// The nearest of the items offered so far. It lets twice as many pile up, then halves them.
 class Shortlist {
@@ -18,6 +27,9 @@ class Shortlist {
   /// Whether an item that far away could still get in. An equally near one does not, once the list
   /// is full: that keeps a crowd at one place from costing time quadratic in its size.
   bool admits(float distance) const { return distance < bound_; }
+
+  /// Says that enough items lie no further away than this.
+  void expect_within(float distance) { bound_ = std::nextafter(distance, bound_); }
 
   void offer(int item, float distance) {
     if (!admits(distance)) return;
@@ -31,7 +43,6 @@ class Shortlist {
     std::erase_if(keys_, [](std::uint64_t key) { return static_cast<std::uint32_t>(key) == 0; });
     keys_.push_back(0);
     trim();
-    std::ranges::sort(keys_);
     for (const std::uint64_t key : keys_) {
       const auto apart = static_cast<int>(key & 0x7fffffff);
       *items++ = centre_ + (apart % 2 == 0 ? apart / 2 : -(apart / 2));
@@ -39,10 +50,32 @@ class Shortlist {
   }
 
  private:
+  static float distance_of(std::uint64_t key) {
+    return std::bit_cast<float>(static_cast<std::uint32_t>(key >> 32));
+  }
+
+  /// Sorts, and drops the furthest. Buckets of equal width leave little for the comparisons, whose
+  /// branches cannot be predicted.
   void trim() {
-    std::nth_element(keys_.begin(), keys_.begin() + count_ - 1, keys_.end());
-    keys_.resize(count_);
-    bound_ = std::bit_cast<float>(static_cast<std::uint32_t>(keys_.back() >> 32));
+    constexpr int kBuckets = 256;
+    const double furthest = distance_of(std::ranges::max(keys_));
+    const double scale = furthest > 0 ? (kBuckets - 1) / furthest : 0;
+    const auto bucket = [&](std::uint64_t key) {
+      return static_cast<int>(distance_of(key) * scale);
+    };
+    std::array<int, kBuckets> next{};
+    for (const std::uint64_t key : keys_) ++next[bucket(key)];
+    std::exclusive_scan(next.begin(), next.end(), next.begin(), 0);
+    std::vector<std::uint64_t> sorted(2 * count_);
+    for (const std::uint64_t key : keys_) sorted[next[bucket(key)]++] = key;
+    for (std::size_t done = 1; done < keys_.size(); ++done) {
+      const std::uint64_t key = sorted[done];
+      std::size_t at = done;
+      for (; at > 0 && sorted[at - 1] > key; --at) sorted[at] = sorted[at - 1];
+      sorted[at] = key;
+    }
+    keys_.assign(sorted.begin(), sorted.begin() + count_);
+    bound_ = distance_of(keys_.back());
   }
 
   int count_;
@@ -115,9 +148,7 @@ class KdTree {
 
   static void search(std::span<const Entry> range, Point centre, Shortlist& list) {
     const auto offer = [&](const Entry& entry) {
-      const double dx = entry.point.x - centre.x;
-      const double dy = entry.point.y - centre.y;
-      list.offer(entry.index, static_cast<float>(dx * dx + dy * dy));
+      list.offer(entry.index, squared_distance(entry.point, centre));
     };
     if (range.size() <= kLeaf) {
       std::ranges::for_each(range, offer);
@@ -137,7 +168,8 @@ class KdTree {
   std::vector<Entry> entries_;
 };
 
-/// Calls `offer_all(item, list, row)` for each item, where `row` has `row_size` spare floats.
+/// Calls `offer_all(item, list, row, before)` for each item, where `row` has `row_size` spare
+/// floats and `before` is the list of the item before it, or empty.
 template <class OfferAll>
 std::vector<int> lists(int items, int count, const Workers& workers, int row_size,
                        const OfferAll& offer_all) {
@@ -147,8 +179,10 @@ std::vector<int> lists(int items, int count, const Workers& workers, int row_siz
     const int end = std::min(items, (turn + 1) * kItemsForOneTurn);
     for (int item = turn * kItemsForOneTurn; item < end; ++item) {
       Shortlist list(count, item);
-      offer_all(item, list, row);
-      list.write(&nearest[static_cast<std::size_t>(item) * count]);
+      int* const own = &nearest[static_cast<std::size_t>(item) * count];
+      const int known = item % kItemsForOneTurn == 0 ? 0 : count;
+      offer_all(item, list, row, std::span<const int>(own - known, known));
+      list.write(own);
     }
   });
   return nearest;
@@ -158,21 +192,29 @@ std::vector<int> lists(int items, int count, const Workers& workers, int row_siz
 
 std::vector<int> nearest_points(std::span<const Point> points, int count, const Workers& workers) {
   const KdTree tree(points, workers);
-  return lists(
-      static_cast<int>(points.size()), count, workers, 0,
-      [&](int item, Shortlist& list, std::span<float>) { tree.search(points[item], list); });
+  return lists(static_cast<int>(points.size()), count, workers, 0,
+               [&](int item, Shortlist& list, std::span<float>, std::span<const int> before) {
+                 // Close indices tend to be near, so the last list gives a tight bound.
+                 float reach = 0;
+                 for (const int other : before)
+                   reach = std::max(reach, squared_distance(points[other], points[item]));
+                 if (!before.empty()) list.expect_within(reach);
+                 tree.search(points[item], list);
+               });
 }
 
 std::vector<int> nearest_by_rows(int items, int count, const Workers& workers,
                                  const std::function<void(int, std::span<float>)>& fill) {
-  return lists(items, count, workers, items, [&](int item, Shortlist& list, std::span<float> row) {
-    fill(item, row);
-    // Outwards from the item: close indices tend to be near, which tightens the bound early.
-    for (int apart = 1; apart <= std::max(item, items - 1 - item); ++apart) {
-      if (item + apart < items) list.offer(item + apart, row[item + apart]);
-      if (item - apart >= 0) list.offer(item - apart, row[item - apart]);
-    }
-  });
+  return lists(items, count, workers, items,
+               [&](int item, Shortlist& list, std::span<float> row, std::span<const int>) {
+                 fill(item, row);
+                 // Outwards from the item: close indices tend to be near, which tightens the bound
+                 // early.
+                 for (int apart = 1; apart <= std::max(item, items - 1 - item); ++apart) {
+                   if (item + apart < items) list.offer(item + apart, row[item + apart]);
+                   if (item - apart >= 0) list.offer(item - apart, row[item - apart]);
+                 }
+               });
 }
 
 }  // namespace waypost::search
