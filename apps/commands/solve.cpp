@@ -6,16 +6,27 @@
 #include "apps/support/plan_output.hpp"
 #include "apps/support/progress_line.hpp"
 #include "apps/support/ranks.hpp"
+#include "solver/support/gpu.hpp"
 
 namespace waypost::app {
 namespace {
 
 constexpr double kSecondsToDrawTask = 5e-6;
 
+/// A search that starts CUDA leaves time for closing it. Here it may have started during reading.
+Solver leaving_time_to_close_gpu(const Solver& solver) {
+  return [solver](const Problem& problem, SolveOptions options) {
+    constexpr std::chrono::milliseconds kTimeToClose(120);
+    if (options.deadline && gpu_is_started()) *options.deadline -= kTimeToClose;
+    return solver(problem, options);
+  };
+}
+
 Report answer_with_progress(Order order, Problem& problem) {
   ProgressLine line;
   order.options.on_progress = line.callback();
   order.options.stop = stop_on_signals();
+  if (order.options.device == Device::gpu) order.solver = leaving_time_to_close_gpu(order.solver);
   return answer(order, problem);
 }
 

@@ -15,7 +15,8 @@ Clock::time_point process_start();
 /// `seconds` may be of any size.
 Clock::time_point after(Clock::time_point start, double seconds);
 
-/// Makes a closed pipe or a file-size limit a write error instead of a sudden death.
+/// Makes a closed pipe or a file-size limit a write error instead of a sudden death, and tunes
+/// the allocator.
 void prepare_process();
 
 /// From the first call on, SIGINT and SIGTERM request a stop on the token instead of ending the
