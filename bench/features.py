@@ -68,7 +68,6 @@ class Trial:
         run("search", "solve", self.day, *flags, self.moves, "-o", plan)
         warm.write_text(json.dumps(self.with_steps()))
         run("warm start", "solve", warm, *flags, 0)
-        run("plan mode", "vroom", "-c", "-t", self.threads, "-i", warm)
         lines.write_text(4 * (self.day.read_text().replace("\n", "") + "\n"))
         run("batch of 4", "batch", lines, *flags, 0)
         run("check", "check", self.day, plan)
@@ -136,7 +135,7 @@ def main() -> None:
             flags = f"generate --kind {args.kind} --size {size} --seed {args.seed} --no-matrices -o"
             subprocess.run([trial.build / "waypost", *flags.split(), trial.day], check=True)
             columns = [trial.command_line(), trial.cpp(), trial.python(), trial.http()]
-        for feature in columns[1] | columns[0]:
+        for feature in columns[1] | columns[0] | columns[3]:
             cells = " | ".join(column.get(feature, "") for column in columns)
             print(f"| {size:,} | {feature} | {cells} |", flush=True)
 
