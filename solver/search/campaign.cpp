@@ -120,7 +120,7 @@ Rounds Campaign::plan_rounds(std::vector<Individual>& population, const Generati
   if (budget_.timed()) {
     // Threads that go by the clock all end together.
     const bool clocked = engine_.device() == Device::cpu && generation.aside == 0 &&
-                         std::ssize(population) <= threads_ && true;
+                         std::ssize(population) <= threads_;
     if (clocked) rounds.count = kMaxRounds;
     const double seconds = (clocked ? 1 : 2) * generation.share * budget_.seconds();
     rounds.cutoff.deadline = std::min(rounds.cutoff.deadline, after(Timer::now(), seconds));

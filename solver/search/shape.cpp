@@ -35,7 +35,7 @@ Shape choose_shape(const Budget& budget, const Engine& engine, const Tables& tab
   const double shallow = for_each_task / (0.12 * tasks * tasks);
   const double affordable =
       std::max(for_each_task / 1.2e4, std::min(shallow, 4 * std::sqrt(shallow)));
-  int individuals = static_cast<int>(std::clamp(affordable * 1.0, 1.0, double{kMostIndividuals}));
+  int individuals = static_cast<int>(std::clamp(affordable, 1.0, double{kMostIndividuals}));
   const int width = budget.timed() ? engine.width() : counted_width(moves);
   // More proposals than this mostly claim the same routes. That is a loss only a wide device can
   // afford.
@@ -46,7 +46,7 @@ Shape choose_shape(const Budget& budget, const Engine& engine, const Tables& tab
   if (budget.timed() && engine.device() == Device::cpu) {
     // Threads are best used on individuals of their own. Where there are too few, each has a crew.
     const int threads = engine.width();
-    const int most_members = std::max(1, routes / 4);
+    const int most_members = std::max(1, routes / 8);
     individuals = std::max(individuals, (threads + most_members - 1) / most_members);
     if (2 * individuals > threads) return {(individuals + threads - 1) / threads * threads, 1};
     while (threads % individuals != 0) ++individuals;

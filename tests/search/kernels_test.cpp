@@ -43,6 +43,7 @@ std::vector<Problem> one_for_each_evaluator() {
           timed,
           roomy,
           generate({ProblemKind::pdptw, 40, 1}),
+          generate({ProblemKind::pdptw, 30, 1}),
           paused,
           reloading,
           generate({ProblemKind::dispatch, 40, 1}),
@@ -92,11 +93,11 @@ TEST(Kernels, RunTheRoundsOfEachEvaluator) {
       EXPECT_EQ(after(trial, campaign, *actual), after(trial, campaign, *expected)) << problem.name;
     }
   }
-  EXPECT_EQ(evaluators.size(), 7);
+  EXPECT_EQ(evaluators.size(), 8);
 }
 
 TEST(Kernels, RunSharedLaunches) {
-  constexpr std::size_t kEvaluatorsThatShare = 5;
+  constexpr std::size_t kEvaluatorsThatShare = 6;
   constexpr std::size_t kFewestThatShare = 32;
   std::vector<Problem> problems = one_for_each_evaluator();
   problems.resize(kEvaluatorsThatShare);
