@@ -20,6 +20,7 @@ Master::Master(const Relaxation& problem) : problem_(problem), program_(program(
 /// Serving a task twice is free at first, which keeps the duals tame. It would get round a cut.
 Simplex Master::program() const {
   std::vector<Simplex::Row> rows;
+  rows.reserve(row_of_cut(cuts_.size()));
   const double per_excess = cuts_.empty() ? 0 : problem_.ceiling / 50.0;
   for (int task = 0; task < problem_.tasks; ++task) {
     rows.push_back({has(problem_.wanted, task) ? 1.0 : 0.0, per_excess});
@@ -116,6 +117,7 @@ std::vector<Master::Cut> Master::broken_cuts() const {
   }
   for (const Cut& cut : cuts_) found.erase(cut.set);
   std::vector<Cut> cuts;
+  cuts.reserve(found.size());
   for (const auto& [set, breach] : found) cuts.push_back({set, breach.second});
   std::ranges::stable_sort(cuts, std::greater{},
                            [&](const Cut& cut) { return found[cut.set].first; });
