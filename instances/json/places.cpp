@@ -97,7 +97,7 @@ std::optional<Location> Places::read(const Field& owner, std::string_view key,
     location.coordinates = point;
     if (!given()) {
       const int next = static_cast<int>(place_at_.size());
-      location.place = place_at_.try_emplace({point.x, point.y}, next).first->second;
+      location.place = place_at_.try_emplace(point, next).first->second;
     }
   } else {
     all_have_coordinates_ = false;

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <utility>
 
 #include "instances/json/document.hpp"
@@ -32,10 +33,16 @@ class Places {
   void finish(Problem& problem, const Field& root) const;
 
  private:
+  struct PointHash {
+    std::size_t operator()(Point point) const {
+      return 31 * std::hash<double>{}(point.x) + std::hash<double>{}(point.y);
+    }
+  };
+
   std::map<std::string, Profile> supplied_;
   std::map<std::string, int> used_;
   int matrix_size_ = 0;  ///< Of the smallest matrix of a used profile; 0 if there is none.
-  std::map<std::pair<double, double>, int> place_at_;
+  std::unordered_map<Point, int, PointHash> place_at_;
   bool all_have_coordinates_ = true;
 };
 
