@@ -11,7 +11,7 @@
 namespace waypost::app {
 namespace {
 
-constexpr double kSecondsToDrawTask = 5e-6;
+constexpr double kSecondsToDrawTask = 2e-6;
 
 /// A search that starts CUDA leaves time for closing it. Here it may have started during reading.
 Solver leaving_time_to_close_gpu(const Solver& solver) {
