@@ -8,7 +8,7 @@
 namespace waypost::search {
 
 /// How much of the model a search has to carry. The first two are the fast tiers: 32-bit numbers,
-/// one matrix between nodes, and one load that only ever falls.
+/// one matrix between nodes, and one load.
 enum class Tier { capacity, windows, general };
 
 inline constexpr std::int32_t kLongestFastLeg = 1 << 26;
