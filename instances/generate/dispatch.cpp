@@ -8,8 +8,6 @@
 namespace waypost {
 namespace {
 
-constexpr Seconds kMinute = 60;
-constexpr Seconds kHour = 3600;
 constexpr std::uint64_t kOwnDraws = 0x9E37'79B9'7F4A'7C15;  ///< Sets the seed apart from `mixed`'s.
 
 /// Adds rules to a `mixed` problem. Each is drawn by itself, so that they meet in every

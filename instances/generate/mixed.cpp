@@ -8,8 +8,6 @@ namespace waypost {
 namespace {
 
 constexpr int kMostStoredPlaces = 2000;
-constexpr Seconds kMinute = 60;
-constexpr Seconds kHour = 3600;
 constexpr Seconds kDay = 10 * kHour;
 constexpr Seconds kTimestamp = 1'800'000'000;
 constexpr std::int64_t kSide = 30'000;  ///< Of the city, in metres.

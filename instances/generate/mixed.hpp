@@ -5,6 +5,9 @@
 
 namespace waypost {
 
+inline constexpr Seconds kMinute = 60;
+inline constexpr Seconds kHour = 3600;
+
 Problem generate_mixed(const GenerateOptions& options);
 
 }  // namespace waypost

@@ -13,39 +13,39 @@
 namespace waypost {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using OrderedJson = nlohmann::ordered_json;
 
-std::string dump(const Json& value) {
-  return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+std::string dump(const OrderedJson& value) {
+  return value.dump(-1, ' ', false, OrderedJson::error_handler_t::replace);
 }
 
 /// Leaves out a value that is the key's default.
 template <typename Value>
-void put(Json& object, const char* key, const Value& value, const Value& fallback = {}) {
+void put(OrderedJson& object, const char* key, const Value& value, const Value& fallback = {}) {
   if (value != fallback) object[key] = value;
 }
 
 template <typename Entry>
-void put(Json& object, const char* key, const std::vector<Entry>& entries) {
+void put(OrderedJson& object, const char* key, const std::vector<Entry>& entries) {
   if (!entries.empty()) object[key] = entries;
 }
 
 template <typename Value>
-void put(Json& object, const char* key, const std::optional<Value>& value) {
+void put(OrderedJson& object, const char* key, const std::optional<Value>& value) {
   if (value) object[key] = *value;
 }
 
-void put_amounts(Json& object, const char* key, const Amounts& amounts) {
+void put_amounts(OrderedJson& object, const char* key, const Amounts& amounts) {
   if (std::ranges::any_of(amounts, std::identity{})) object[key] = amounts;
 }
 
-void put_windows(Json& object, const TimeWindows& windows) {
+void put_windows(OrderedJson& object, const TimeWindows& windows) {
   for (const auto [open, close] : windows) object["time_windows"].push_back({open, close});
 }
 
-void put_breaks(Json& object, const Vehicle& vehicle) {
+void put_breaks(OrderedJson& object, const Vehicle& vehicle) {
   for (const Break& pause : vehicle.breaks) {
-    Json entry{{"id", pause.id}};
+    OrderedJson entry{{"id", pause.id}};
     put(entry, "description", pause.description);
     put_windows(entry, pause.windows);
     put(entry, "service", pause.service);
@@ -53,7 +53,7 @@ void put_breaks(Json& object, const Vehicle& vehicle) {
     object["breaks"].push_back(std::move(entry));
   }
   if (!vehicle.rest) return;
-  Json entry{{"id", vehicle.rest->id}};
+  OrderedJson entry{{"id", vehicle.rest->id}};
   put(entry, "description", vehicle.rest->description);
   put(entry, "service", vehicle.rest->service);
   entry[vehicle.rest->driving_only ? "after_driving" : "after_work"] = vehicle.rest->after;
@@ -87,18 +87,18 @@ class JsonWriter {
   }
 
  private:
-  void put_location(Json& object, const std::string& key, const Location& location) const {
+  void put_location(OrderedJson& object, const std::string& key, const Location& location) const {
     if (const auto at = location.coordinates) object[key] = {at->x, at->y};
     if (indexed_) object[key + "_index"] = location.place;
   }
 
-  Json task_reference(int index) const {
+  OrderedJson task_reference(int index) const {
     const Task& task = problem_.tasks[index];
     return {{"type", kTaskWords[static_cast<int>(task.kind)]}, {"id", task.id}};
   }
 
-  Json step_json(const Vehicle& vehicle, const VehicleStep& step) const {
-    Json object{{"type", step.kind == VehicleStep::Kind::start ? "start" : "end"}};
+  OrderedJson step_json(const Vehicle& vehicle, const VehicleStep& step) const {
+    OrderedJson object{{"type", step.kind == VehicleStep::Kind::start ? "start" : "end"}};
     if (step.kind == VehicleStep::Kind::task) {
       object = task_reference(step.index);
     } else if (step.kind == VehicleStep::Kind::pause) {
@@ -114,11 +114,11 @@ class JsonWriter {
     return object;
   }
 
-  void put_dispatch_keys(Json& object, const Vehicle& vehicle) const {
+  void put_dispatch_keys(OrderedJson& object, const Vehicle& vehicle) const {
     put(object, "max_span", vehicle.max_span);
     put(object, "overtime_after", vehicle.overtime_after);
     for (const Reload& reload : vehicle.reloads) {
-      Json entry{{"id", reload.id}};
+      OrderedJson entry{{"id", reload.id}};
       put(entry, "description", reload.description);
       put_location(entry, "location", reload.location);
       put(entry, "service", reload.service);
@@ -132,8 +132,8 @@ class JsonWriter {
     put(object, "locked_prefix", vehicle.locked_prefix);
   }
 
-  Json vehicle_json(const Vehicle& vehicle) const {
-    Json object{{"id", vehicle.id}};
+  OrderedJson vehicle_json(const Vehicle& vehicle) const {
+    OrderedJson object{{"id", vehicle.id}};
     put(object, "description", vehicle.description);
     put(object, "profile", problem_.profiles[vehicle.profile].name, Profile{}.name);
     put(object, "type", vehicle.type);
@@ -145,7 +145,7 @@ class JsonWriter {
       object["time_window"] = {vehicle.shift.open, vehicle.shift.close};
     }
     put_breaks(object, vehicle);
-    Json costs;
+    OrderedJson costs;
     put(costs, "fixed", vehicle.costs.fixed);
     put(costs, "per_hour", vehicle.costs.per_hour, VehicleCosts{}.per_hour);
     put(costs, "per_task_hour", vehicle.costs.per_task_hour);
@@ -165,8 +165,8 @@ class JsonWriter {
     return object;
   }
 
-  Json stop_json(const Task& task) const {
-    Json object{{"id", task.id}};
+  OrderedJson stop_json(const Task& task) const {
+    OrderedJson object{{"id", task.id}};
     put(object, "description", task.description);
     put_location(object, "location", task.location);
     put(object, "setup", task.setup);
@@ -182,9 +182,9 @@ class JsonWriter {
   }
 
   /// A job, or the shipment whose pickup is at `index`.
-  Json order_json(std::size_t index) const {
+  OrderedJson order_json(std::size_t index) const {
     const Task& task = problem_.tasks[index];
-    Json object = stop_json(task);
+    OrderedJson object = stop_json(task);
     if (task.kind == TaskKind::job) {
       put_amounts(object, "delivery", task.delivery);
       put_amounts(object, "pickup", task.pickup);
@@ -217,7 +217,7 @@ class JsonWriter {
     if (problem_.relations.empty()) return;
     const char* separator = ",\n\"relations\": [\n";
     for (const Relation& relation : problem_.relations) {
-      Json object{{"type", kRelationWords[static_cast<int>(relation.kind)]}};
+      OrderedJson object{{"type", kRelationWords[static_cast<int>(relation.kind)]}};
       for (const int task : relation.tasks) object["steps"].push_back(task_reference(task));
       out_ << std::exchange(separator, ",\n") << dump(object);
     }
@@ -226,7 +226,7 @@ class JsonWriter {
 
   void write_balance() {
     if (!is_weighed(problem_.balance)) return;
-    Json object{{"measure", kMeasureWords[static_cast<int>(problem_.balance.measure)]}};
+    OrderedJson object{{"measure", kMeasureWords[static_cast<int>(problem_.balance.measure)]}};
     put(object, "longest", problem_.balance.longest);
     put(object, "spread", problem_.balance.spread);
     out_ << ",\n\"balance\": " << dump(object);

@@ -9,7 +9,7 @@ namespace waypost {
 namespace {
 
 /// How far down a file its format is looked for.
-constexpr int kLinesToRecognise = 12;
+constexpr int kOpeningLines = 12;
 
 /// The number of words on a line that has only numbers; otherwise 0.
 int count_numbers(Line line) {
@@ -75,7 +75,7 @@ void read_table(Lines lines, Line fleet, bool has_siblings, TextInstance& instan
 }  // namespace
 
 bool is_solomon(Lines lines) {
-  for (int i = 0; i < kLinesToRecognise; ++i) {
+  for (int i = 0; i < kOpeningLines; ++i) {
     if (is_fleet_heading(lines.take())) return true;
   }
   return false;

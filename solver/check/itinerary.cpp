@@ -8,7 +8,6 @@
 namespace waypost::replay {
 namespace {
 
-constexpr Ticks kHundredths = 100;
 constexpr Ticks kMillionths = 1'000'000;
 
 Seconds for_type(const std::map<std::string, Seconds>& per_type, const Vehicle& vehicle,

@@ -10,7 +10,6 @@ namespace {
 
 constexpr std::int64_t kHour = 3600;
 constexpr std::int64_t kKilometre = 1000;
-constexpr std::int64_t kHundredths = 100;
 constexpr std::int64_t kPerMetre = kCostUnit / kKilometre;
 
 bool has_cost_matrix(const Itinerary& itinerary) {

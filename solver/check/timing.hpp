@@ -14,6 +14,8 @@ namespace waypost::replay {
 /// Hundredths of a second, or millionths under Units::unrounded.
 using Ticks = std::int64_t;
 
+inline constexpr std::int64_t kHundredths = 100;
+
 /// Later than any window closes, and small enough to be added to.
 inline constexpr Ticks kNever = Ticks{1} << 60;
 

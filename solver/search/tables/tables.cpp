@@ -117,7 +117,8 @@ void Tables::add_timely_neighbours(const Workers& workers) {
   const auto strain = [&](const FastTask& from, const FastTask& to, std::int32_t leg) {
     const std::int32_t wait = std::max(to.open - from.close - from.work - leg, 0);
     const std::int32_t late = std::max(from.open + from.work + leg - to.close, 0);
-    return static_cast<float>(leg + wait / 5 + late);
+    const std::int32_t measure = leg + wait / 5 + late;
+    return static_cast<float>(measure);
   };
   const std::vector<int> timely =
       nearest_by_rows(tasks, view_.neighbour_count, workers, [&](int task, std::span<float> row) {
