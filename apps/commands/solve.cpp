@@ -6,6 +6,7 @@
 #include "apps/support/plan_output.hpp"
 #include "apps/support/progress_line.hpp"
 #include "apps/support/ranks.hpp"
+#include "solver/search/budget.hpp"
 #include "solver/support/gpu.hpp"
 
 namespace waypost::app {
@@ -16,8 +17,9 @@ constexpr double kSecondsToDrawTask = 2e-6;
 /// A search that starts CUDA leaves time for closing it. Here it may have started during reading.
 Solver leaving_time_to_close_gpu(const Solver& solver) {
   return [solver](const Problem& problem, SolveOptions options) {
-    constexpr std::chrono::milliseconds kTimeToClose(120);
-    if (options.deadline && gpu_is_started()) *options.deadline -= kTimeToClose;
+    if (options.deadline && gpu_is_started()) {
+      options.deadline = search::after(*options.deadline, -kSecondsToCloseGpu);
+    }
     return solver(problem, options);
   };
 }

@@ -6,7 +6,6 @@
 
 #include "solver/replan/repair.hpp"
 #include "solver/schedule/pace.hpp"
-#include "waypost/check.hpp"
 #include "waypost/explain.hpp"
 
 namespace waypost::app {

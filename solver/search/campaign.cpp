@@ -79,11 +79,9 @@ void Campaign::restart() {
 void Campaign::fit_budget_to_device() {
   budget_.expect(expected_rate(engine_.device(), engine_.width(), tables_.tier()));
   timings_ = 0;
-  // A process that has just started CUDA for this search probably ends after it, and closing CUDA
-  // takes this long.
-  constexpr double kSecondsToClose = 0.12;
+  // A process that has just started CUDA for this search probably ends after it.
   if (engine_.device() == Device::gpu && std::exchange(starts_gpu_, false)) {
-    budget_.reserve(kSecondsToClose);
+    budget_.reserve(kSecondsToCloseGpu);
   }
 }
 

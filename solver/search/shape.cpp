@@ -86,12 +86,13 @@ MoveSettings choose_settings(const Tables& tables, const Individual& plan) {
   const double length = std::max(1.0, static_cast<double>(plan.nodes.size()) /
                                           static_cast<double>(std::max<std::size_t>(trips, 1)));
   const bool timed = problem.has_times;
-  const bool general = tables.tier() == Tier::general || problem.has_shipments;
+  const bool general = tables.tier() == Tier::general;
+  const bool dear_gaps = general || problem.has_shipments;
   const bool mixed_fleet = problem.types.size > 1;
   const bool tiny = problem.tasks <= 30;
   const double longest =
-      std::min<double>(tiny ? problem.tasks : length, timed && !general ? 25 : 15);
-  const double removed = (timed && !general ? 13 : 12) * (problem.has_shipments ? 0.7 : 1);
+      std::min<double>(tiny ? problem.tasks : length, timed && !dear_gaps ? 25 : 15);
+  const double removed = (timed && !dear_gaps ? 13 : 12) * (problem.has_shipments ? 0.7 : 1);
   const double strings = std::clamp(4 * removed / (1 + std::min(longest, length)) - 1, 1.5, 11.0);
 
   MoveSettings settings;
@@ -99,7 +100,7 @@ MoveSettings choose_settings(const Tables& tables, const Individual& plan) {
   settings.strings_times_256 = static_cast<int>(256 * strings);
   // A round is as slow as its largest move.
   if (tables.tier() == Tier::windows && !tiny) settings.most_cut = problem.has_shipments ? 20 : 32;
-  settings.scan_length = tables.tier() == Tier::general ? 128 : general ? 192 : timed ? 256 : 160;
+  settings.scan_length = general ? 128 : dear_gaps ? 192 : timed ? 256 : 160;
   if (tables.tier() == Tier::capacity && !mixed_fleet) settings.near_routes = 8;
   settings.timely = tables.has_timely_neighbours();
   settings.fold_length = 56;
@@ -107,10 +108,10 @@ MoveSettings choose_settings(const Tables& tables, const Individual& plan) {
   settings.shown_margin = 3;
   settings.passes = tables.long_routes() ? 8 : 3;
   settings.reversible = !timed && !problem.has_shipments && tables.one_way_share() < 0.2;
-  settings.tail_percent = timed && !tiny && !general ? 30 : 15;
+  settings.tail_percent = timed && !tiny && !dear_gaps ? 30 : 15;
   settings.twice_percent = problem.has_dispatch || tiny ? 0 : 20;
   settings.flip_percent = settings.reversible || (tiny && !problem.has_shipments) ? 3 : 0;
-  settings.vehicle_percent = !mixed_fleet ? 0 : general ? 12 : 20;
+  settings.vehicle_percent = !mixed_fleet ? 0 : dear_gaps ? 12 : 20;
   if (problem.has_reloads && !mixed_fleet) settings.vehicle_percent = 8;
   settings.clear_percent = tiny ? 10 : mixed_fleet ? 4 : 1;
   settings.open_percent = tiny ? 20 : mixed_fleet ? 4 : 1;

@@ -11,6 +11,9 @@ namespace waypost {
 
 inline constexpr bool kWithCuda = WAYPOST_WITH_CUDA;
 
+/// What closing CUDA adds to the end of a process.
+inline constexpr double kSecondsToCloseGpu = 0.12;
+
 /// Whether gpu_status() would return at once.
 bool gpu_is_started();
 

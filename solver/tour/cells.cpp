@@ -143,7 +143,7 @@ void search_cells(Search& search, int cells, double share, void (*stage)(Search&
   constexpr double kStitchSecondsPerCity = 2e-7;
   const search::Budget& budget = search.budget;
   const int size = search.cities.size();
-  search::Cutoff cutoff = budget.cutoff();
+  Cutoff cutoff = budget.cutoff();
   const bool has_deadline = cutoff.deadline != search::Timer::time_point::max();
   if (has_deadline) cutoff.deadline = search::after(cutoff.deadline, -kStitchSecondsPerCity * size);
   if (cutoff.reached()) {

@@ -55,7 +55,7 @@ struct Survey {
 };
 
 /// `places` are sorted. What it has no time to see, it assumes the worst of.
-Survey survey(const MatrixView& matrix, std::span<const int> places, const search::Cutoff& cutoff) {
+Survey survey(const MatrixView& matrix, std::span<const int> places, const Cutoff& cutoff) {
   if (matrix.cells.data == nullptr) {
     if (matrix.points.data == nullptr) return {};
     std::uint32_t radius = 0;
@@ -84,7 +84,7 @@ Survey survey(const MatrixView& matrix, std::span<const int> places, const searc
 /// Sets the terms, and says whether they are symmetric. Where the range of a cost has room, it
 /// also breaks ties as the objective does: by driving time, then by distance.
 bool weigh_matrices(const ProfileView& profile, const VehicleType& type, std::vector<int> places,
-                    const search::Cutoff& cutoff, Cities& cities) {
+                    const Cutoff& cutoff, Cities& cities) {
   const auto legs = static_cast<double>(places.size());
   std::erase(places, kNowhere);
   if (profile.durations.cells.data != nullptr) std::ranges::sort(places);
@@ -148,7 +148,7 @@ std::optional<int> sole_vehicle(const ProblemView& view) {
   return plain ? sole : std::nullopt;
 }
 
-Cities make_cities(const ProblemView& view, const VehicleType& type, const search::Cutoff& cutoff) {
+Cities make_cities(const ProblemView& view, const VehicleType& type, const Cutoff& cutoff) {
   const int start = view.nodes[type.start].place;
   const int end = view.nodes[type.end].place;
   std::vector<int> stops{end, start};

@@ -15,7 +15,7 @@ namespace waypost::tsp {
 std::optional<int> sole_vehicle(const ProblemView& view);
 
 /// The terminals come first, the end before the start if they are two, and then the tasks.
-Cities make_cities(const ProblemView& view, const VehicleType& type, const search::Cutoff& cutoff);
+Cities make_cities(const ProblemView& view, const VehicleType& type, const Cutoff& cutoff);
 
 /// `tasks` holds every task.
 Ring ring_of(const Cities& cities, std::span<const int> tasks);

@@ -85,7 +85,7 @@ double Search::moves_per_city() const {
 }
 
 void descend(Search& search) {
-  const search::Cutoff& cutoff = search.budget.cutoff();
+  const Cutoff& cutoff = search.budget.cutoff();
   search.budget.spend(
       reorder_long_edges(search.cities, search.best, search.random, search.crew, cutoff), 0);
   if (!is_large(search)) return descend_whole(search);

@@ -43,7 +43,7 @@ bool has_dead_end(const Cities& cities) {
 void price(Cities& cities, const search::Budget& budget) {
   constexpr double kShare = 0.2;
   constexpr double kReadsPerMove = 50;
-  search::Cutoff cutoff = budget.cutoff();
+  Cutoff cutoff = budget.cutoff();
   double reads = kReadsPerMove * static_cast<double>(budget.moves_in(kShare));
   if (budget.timed()) {
     cutoff.deadline = search::after(search::Timer::now(), kShare * budget.seconds());
@@ -145,7 +145,7 @@ std::optional<Solution> solve_tour(const CompactProblem& compact, const SolveOpt
   if (options.device == Device::gpu) require_gpu();
 
   const search::Budget budget = make_budget(options, view.tasks);
-  search::Cutoff cutoff = budget.cutoff();
+  Cutoff cutoff = budget.cutoff();
   cutoff.deadline =
       std::max(cutoff.deadline, search::after(search::Timer::now(), kSecondsForAFirstTour));
   Crew crew(std::min(

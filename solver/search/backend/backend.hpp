@@ -12,7 +12,6 @@
 namespace waypost::search {
 
 using Timer = std::chrono::steady_clock;
-using waypost::Cutoff;
 
 struct Rounds {
   int count = 1;

@@ -111,7 +111,7 @@ class Assignment {
 
 }  // namespace
 
-void add_assignment(Cities& cities, std::int64_t most_reads, const search::Cutoff& cutoff) {
+void add_assignment(Cities& cities, std::int64_t most_reads, const Cutoff& cutoff) {
   Assignment assignment(cities);
   for (const auto step : {&Assignment::take_cheapest, &Assignment::augment}) {
     for (int departure = 1; departure < cities.size(); departure += 2) {

@@ -41,14 +41,14 @@ class Draft {
 };
 
 template <class Body>
-void in_turns(int count, Crew& crew, const search::Cutoff& cutoff, const Body& body) {
+void in_turns(int count, Crew& crew, const Cutoff& cutoff, const Body& body) {
   crew.run((count + kCitiesForOneTurn - 1) / kCitiesForOneTurn, [&](int turn, int /*thread*/) {
     if (cutoff.reached()) return;
     body(turn * kCitiesForOneTurn, std::min(count, (turn + 1) * kCitiesForOneTurn));
   });
 }
 
-void draft_in_plane(const Cities& cities, Crew& crew, const search::Cutoff& cutoff, Draft& draft) {
+void draft_in_plane(const Cities& cities, Crew& crew, const Cutoff& cutoff, Draft& draft) {
   const Quadrants quadrants(cities, crew, cutoff);
   in_turns(cities.size(), crew, cutoff, [&](int begin, int end) {
     std::vector<int> found;
@@ -63,7 +63,7 @@ void draft_in_plane(const Cities& cities, Crew& crew, const search::Cutoff& cuto
 
 /// A matrix has no quadrants. Beyond the nearest few, a city counts as lying on a new side when
 /// none that is already listed is closer to it.
-void draft_from_rows(const Cities& cities, Crew& crew, const search::Cutoff& cutoff, Draft& draft) {
+void draft_from_rows(const Cities& cities, Crew& crew, const Cutoff& cutoff, Draft& draft) {
   constexpr int kNearest = 8;
   constexpr int kConsidered = 64;
   std::vector<int> among;
@@ -114,7 +114,7 @@ void offer_open_ends(Cities& cities, Draft& draft) {
 }  // namespace
 
 std::vector<int> nearest_among(const Cities& cities, std::span<const int> among, int count,
-                               int threads, const search::Cutoff& cutoff) {
+                               int threads, const Cutoff& cutoff) {
   const int size = static_cast<int>(among.size());
   if (!cities.points.empty()) {
     std::vector<Point> points;
@@ -136,7 +136,7 @@ std::vector<int> nearest_among(const Cities& cities, std::span<const int> among,
   });
 }
 
-bool add_candidates(Cities& cities, Crew& crew, const search::Cutoff& cutoff) {
+bool add_candidates(Cities& cities, Crew& crew, const Cutoff& cutoff) {
   if (cutoff.reached()) return false;
   Draft draft(cities);
   (cities.points.empty() ? draft_from_rows : draft_in_plane)(cities, crew, cutoff, draft);

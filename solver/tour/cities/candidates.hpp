@@ -8,12 +8,12 @@
 namespace waypost::tsp {
 
 /// Fills the lists and sets `open_cost`. False, with `cities` as it was, if the cutoff came first.
-bool add_candidates(Cities& cities, Crew& crew, const search::Cutoff& cutoff);
+bool add_candidates(Cities& cities, Crew& crew, const Cutoff& cutoff);
 
 /// For each city of `among`, `count` indices into it: its own, then from the nearest on. Those
 /// that it cannot be joined to come last. None of the cities may be nowhere. The result means
 /// nothing once the cutoff is reached.
 std::vector<int> nearest_among(const Cities& cities, std::span<const int> among, int count,
-                               int threads, const search::Cutoff& cutoff);
+                               int threads, const Cutoff& cutoff);
 
 }  // namespace waypost::tsp

@@ -82,7 +82,7 @@ class Quadrants::Query {
   std::array<Closest<kOnEachSide>, 4> sides_;
 };
 
-Quadrants::Quadrants(const Cities& cities, Crew& crew, const search::Cutoff& cutoff)
+Quadrants::Quadrants(const Cities& cities, Crew& crew, const Cutoff& cutoff)
     : cities_(cities), leaf_of_city_(cities.size()) {
   entries_.reserve(cities.size());
   for (int city = 0; city < cities.size(); ++city) {

@@ -18,7 +18,7 @@ class Quadrants {
   static constexpr int kMost = kNearest + 4 * kOnEachSide;
 
   /// It must not be asked anything if the cutoff is reached by the time that it is built.
-  Quadrants(const Cities& cities, Crew& crew, const search::Cutoff& cutoff);
+  Quadrants(const Cities& cities, Crew& crew, const Cutoff& cutoff);
 
   /// Appends the nearest cities, and the nearest in each quadrant. Some may come twice.
   void around(int city, std::vector<int>& found) const;

@@ -26,7 +26,7 @@ void populate(Search& search, std::vector<Ring>& rings, int size) {
   const int first = static_cast<int>(rings.size());
   if (size <= first || search.ended) return;
   rings.resize(size);
-  const search::Cutoff& cutoff = search.budget.cutoff();
+  const Cutoff& cutoff = search.budget.cutoff();
   const search::Random key(search.random.next());
   std::atomic<std::int64_t> moves = 0;
   search.crew.run(size - first, [&](int index, int thread) {

@@ -15,14 +15,14 @@ constexpr int kReach = 1500;
 LinKernighan::LinKernighan(const Cities& cities, Ring& ring, int depth)
     : cities_(cities), ring_(ring), depth_(depth), queued_(cities.size()) {}
 
-void LinKernighan::descend(search::Random& random, const search::Cutoff& cutoff) {
+void LinKernighan::descend(search::Random& random, const Cutoff& cutoff) {
   const int first = random.below(ring_.size());
   for (int at = first; at < ring_.size(); ++at) wake(ring_.order[at]);
   for (int at = 0; at < first; ++at) wake(ring_.order[at]);
   drain(cutoff);
 }
 
-void LinKernighan::descend_from_long_edges(const search::Cutoff& cutoff) {
+void LinKernighan::descend_from_long_edges(const Cutoff& cutoff) {
   const auto listed = [&](int city, int other) {
     return std::ranges::count(cities_.candidates(city), other, &Candidate::city) > 0;
   };
@@ -35,7 +35,7 @@ void LinKernighan::descend_from_long_edges(const search::Cutoff& cutoff) {
   drain(cutoff);
 }
 
-void LinKernighan::drain(const search::Cutoff& cutoff) {
+void LinKernighan::drain(const Cutoff& cutoff) {
   while (head_ < queue_.size() && (head_ % 32 != 0 || !cutoff.reached())) {
     improve_next();
     journal_.clear();

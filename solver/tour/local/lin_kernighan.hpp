@@ -18,10 +18,10 @@ class LinKernighan {
   LinKernighan(const Cities& cities, Ring& ring, int depth = kUsualDepth);
 
   /// Improves the ring until no chain from any city does, or the cutoff is reached.
-  void descend(search::Random& random, const search::Cutoff& cutoff);
+  void descend(search::Random& random, const Cutoff& cutoff);
 
   /// The same, but at first only from edges that are no candidates.
-  void descend_from_long_edges(const search::Cutoff& cutoff);
+  void descend_from_long_edges(const Cutoff& cutoff);
 
   /// Makes a double bridge between four nearby edges and descends from there. It undoes both if
   /// the ring ends up longer.
@@ -51,7 +51,7 @@ class LinKernighan {
   Move best_move(int t1, int t2, Cost gained) const;
   void make(int t1, int t2, const Move& move);
   bool run_chain(int t1, int t2);
-  void drain(const search::Cutoff& cutoff);
+  void drain(const Cutoff& cutoff);
   void improve_next();
   int reach(int t2, const Move& move) const;
   bool was_added(int a, int b) const;

@@ -23,7 +23,7 @@ bool is_long(const Cities& cities, int a, int b) {
 }  // namespace
 
 std::int64_t reorder_long_edges(const Cities& cities, Ring& ring, search::Random& random,
-                                Crew& crew, const search::Cutoff& cutoff) {
+                                Crew& crew, const Cutoff& cutoff) {
   if (cutoff.reached()) return 0;
   std::vector<Member> members;
   bool led_here = is_long(cities, ring.order.back(), ring.order.front());

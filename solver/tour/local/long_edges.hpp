@@ -12,6 +12,6 @@ namespace waypost::tsp {
 /// Ordinary moves cannot: a candidate seldom leads to the very city at which the tour enters a
 /// cluster. Returns the moves that it looked for.
 std::int64_t reorder_long_edges(const Cities& cities, Ring& ring, search::Random& random,
-                                Crew& crew, const search::Cutoff& cutoff);
+                                Crew& crew, const Cutoff& cutoff);
 
 }  // namespace waypost::tsp

@@ -138,8 +138,7 @@ void join_crowds(const Cities& cities, std::span<const int> ends, Fragments& fra
 
 /// Takes the edges from each end to its nearest few, shortest first.
 void join_nearest(const Cities& cities, std::span<const int> ends, int noise,
-                  search::Random& random, int threads, const search::Cutoff& cutoff,
-                  Fragments& fragments) {
+                  search::Random& random, int threads, const Cutoff& cutoff, Fragments& fragments) {
   constexpr int kChoices = 6;
   constexpr int kEndsForOneThread = 2000;
   constexpr int kSpread = 3;  // A length grows by up to this many times the noise.
@@ -174,7 +173,7 @@ Ring hasty_tour(const Cities& cities) {
 }
 
 Ring greedy_tour(const Cities& cities, int noise, search::Random random, int threads,
-                 const search::Cutoff& cutoff) {
+                 const Cutoff& cutoff) {
   Fragments fragments(cities);
   std::vector<int> ends(cities.size());
   std::iota(ends.begin(), ends.end(), 0);

@@ -15,6 +15,6 @@ Ring hasty_tour(const Cities& cities);
 /// same among themselves. Each edge is passed over with a chance of `noise` percent. At the cutoff,
 /// the paths so far are strung together as they come.
 Ring greedy_tour(const Cities& cities, int noise, search::Random random, int threads,
-                 const search::Cutoff& cutoff);
+                 const Cutoff& cutoff);
 
 }  // namespace waypost::tsp
