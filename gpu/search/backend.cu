@@ -158,6 +158,18 @@ class GpuBackend final : public search::Backend {
     arena.whereabouts.swap(fetched_.whereabouts);
   }
 
+  /// A move shifts whole rows of its workspace, with cells in them that it never uses or writes.
+  /// New memory is cleared so that even those reads are defined.
+  std::byte* spilled_room(std::size_t bytes) {
+    if (spilled_.size() < bytes) {
+      room(spilled_, bytes);
+      cudaStream_t stream = lanes_[0].stream;
+      check(cudaMemsetAsync(spilled_.data(), 0, spilled_.size(), stream), "clearing GPU memory");
+      check(cudaStreamSynchronize(stream), "clearing GPU memory");
+    }
+    return spilled_.data();
+  }
+
   std::vector<Launch> divide(int individuals) {
     const std::size_t bytes = kernels_.workspace_bytes(state_);
     const int moves = individuals * state_.proposals;
@@ -170,7 +182,7 @@ class GpuBackend final : public search::Backend {
     if (bytes > largest_shared_) {
       const std::size_t affordable = kMostSpilledBytes / bytes / kWarpsInBlock / groups;
       spilled_blocks_ = std::clamp<int>(affordable, 1, 4 * processors_ / groups);
-      spilled = room(spilled_, bytes * kWarpsInBlock * spilled_blocks_ * groups);
+      spilled = spilled_room(bytes * kWarpsInBlock * spilled_blocks_ * groups);
     }
     std::vector<Launch> launches;
     for (int group = 0; group < groups; ++group) {

@@ -13,6 +13,8 @@ namespace waypost::gpu {
 inline constexpr int kLanes = 32;
 
 struct WarpTeam {
+  static constexpr bool kVectors = false;
+
   template <class Body>
   __device__ __forceinline__ void once(const Body& body) const {
     __syncwarp();
@@ -59,6 +61,27 @@ struct WarpTeam {
     Cost least = kImpossible;
     for_each(count, [&](int index) { least = std::min<Cost>(least, Cost{value(index)}); });
     return lowest(least);
+  }
+
+  template <class Value>
+  __device__ __forceinline__ std::int32_t least(int count, const Value& value) const {
+    std::int32_t least = std::numeric_limits<std::int32_t>::max();
+#pragma unroll 1
+    for (int index = lane(); index < count; index += kLanes) least = ::min(least, value(index));
+    return __reduce_min_sync(kAll, least);
+  }
+
+  template <int Stops, class To, class From, class Body>
+  __device__ __forceinline__ void for_each_gap(int first, int last, bool /*symmetric*/,
+                                               const To& to, const From& from,
+                                               const Body& body) const {
+    for_each(last + 1 - first, [&](int at) {
+      std::array<search::Way, Stops> ways;
+      for (int stop = 0; stop < Stops; ++stop) {
+        ways[stop] = {to(stop, first + at - 1), from(stop, first + at)};
+      }
+      body(first + at, ways);
+    });
   }
 
   template <class Test, class Emit>

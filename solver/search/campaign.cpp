@@ -117,10 +117,10 @@ Rounds Campaign::plan_rounds(std::vector<Individual>& population, const Generati
   rounds.count = static_cast<int>(std::clamp<std::int64_t>(moves / width, 1, kMaxRounds));
   if (budget_.timed()) {
     // Threads that go by the clock all end together.
-    const bool clocked = engine_.device() == Device::cpu && generation.aside == 0 &&
-                         std::ssize(population) <= threads_;
-    if (clocked) rounds.count = kMaxRounds;
-    const double seconds = (clocked ? 1 : 2) * generation.share * budget_.seconds();
+    rounds.clocked = engine_.device() == Device::cpu && generation.aside == 0 &&
+                     std::ssize(population) <= threads_;
+    if (rounds.clocked) rounds.count = kMaxRounds;
+    const double seconds = (rounds.clocked ? 1 : 2) * generation.share * budget_.seconds();
     rounds.cutoff.deadline = std::min(rounds.cutoff.deadline, after(Timer::now(), seconds));
   } else if (const std::int64_t left = budget_.moves_in(1); left < width) {
     population.resize(1);

@@ -73,11 +73,12 @@ Problem with_rising_loads(int size, std::uint64_t seed) {
 
 /// Wide rounds on a few individuals, which a budget that suits a test would never choose.
 std::vector<Individual> after_rounds(const Campaign& campaign, Backend& backend, Mode mode,
-                                     Arena& arena) {
+                                     Arena& arena, bool clocked = false) {
   std::vector<Individual> population(2, campaign.best());
-  Rounds rounds{.count = 12,
+  Rounds rounds{.count = clocked ? 300 : 12,
                 .proposals = 40,
-                .settings = choose_settings(campaign.tables(), campaign.best())};
+                .settings = choose_settings(campaign.tables(), campaign.best()),
+                .clocked = clocked};
   rounds.settings.temperature =
       static_cast<float>(temperature_unit(campaign.tables(), campaign.best()));
   rounds.settings.ramp = 0.5;
@@ -127,14 +128,15 @@ TEST(Rounds, AreTheSameOnTheGpu) {
   if constexpr (kWithCuda) expect_same_rounds_as_one_thread(gpu::make_search_backend);
 }
 
-TEST(Rounds, PredictTheCostsThatTheRulesGive) {
+void expect_true_costs(int threads, bool clocked) {
   for (const Problem& problem : assorted(80, 40)) {
     const CompactProblem compact(problem);
     const SolveOptions options = counted(0);
     Campaign campaign(compact, options, {});
     Arena arena;
-    auto population =
-        after_rounds(campaign, *make_cpu_backend(campaign.tables(), 1), Mode::press, arena);
+    auto population = after_rounds(campaign, *make_cpu_backend(campaign.tables(), threads),
+                                   Mode::press, arena, clocked);
+    EXPECT_EQ(arena.moves_without_rounds.has_value(), clocked);
     campaign.judge()(population);
     Cost predicted = 0;
     for (const RouteHeader& route : std::span(arena.routes).first(arena.individuals[0].routes)) {
@@ -147,6 +149,10 @@ TEST(Rounds, PredictTheCostsThatTheRulesGive) {
     EXPECT_TRUE(Wide{predicted} * compact.view().cost_unit == checked.search_cost) << problem.name;
   }
 }
+
+TEST(Rounds, PredictTheCostsThatTheRulesGive) { expect_true_costs(1, false); }
+
+TEST(Rounds, PredictThemWhenThreadsShareAJournal) { expect_true_costs(6, true); }
 
 TEST(Rounds, PlaceShipmentsInTheWindowsTierAsTheGeneralTierDoes) {
   for (std::uint64_t seed = 1; seed <= 20; ++seed) {

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "instances/generate.hpp"
+#include "waypost/check.hpp"
 #include "waypost/solve.hpp"
 
 namespace waypost {
@@ -29,9 +30,14 @@ TEST(Threads, ShareASearch) {
 }
 
 TEST(Threads, ShareATimedSearch) {
-  const Problem problem = generate({ProblemKind::vrptw, 150});
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(300);
-  EXPECT_NO_THROW(solve(problem, {.deadline = deadline, .threads = 3, .device = Device::cpu}));
+  using enum ProblemKind;
+  for (const ProblemKind kind : {cvrp, vrptw, pdptw, mixed, dispatch}) {
+    const Problem problem = generate({kind, 300, 3});
+    const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(200);
+    const Plan plan =
+        solve(problem, {.deadline = deadline, .threads = 3, .device = Device::cpu}).plan;
+    EXPECT_TRUE(check(problem, plan).feasible()) << problem.name;
+  }
 }
 
 }  // namespace

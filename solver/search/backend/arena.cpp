@@ -51,6 +51,7 @@ void Arena::pack(const Tables& tables, std::span<const Individual> population, c
   std::size_t placed = 0;
   individuals.clear();
   routes.clear();
+  moves_without_rounds.reset();
   for (const Individual& individual : population) {
     const int first = static_cast<int>(routes.size());
     for (const RouteRecord& route : individual.routes) {

@@ -1,6 +1,7 @@
 // A population laid out in the flat arrays that rounds work on.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -34,6 +35,8 @@ struct Arena {
   /// The size of a visit, if routes hold reloads: those are read back from `visits`. Otherwise 0.
   int visit_words = 0;
   int patch_capacity = 0;
+  /// Set by a back end that did not keep to rounds. Their numbers then only serve as clocks.
+  std::optional<std::int64_t> moves_without_rounds;
 
   /// Whether moves may fold routes.
   bool folds() const { return !marks.empty(); }

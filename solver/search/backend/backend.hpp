@@ -18,6 +18,8 @@ struct Rounds {
   int proposals = 1;  ///< For each individual in each round.
   MoveSettings settings;
   Cutoff cutoff;
+  /// Only the cutoff ends them, so they cannot be repeated, and threads need not keep in step.
+  bool clocked = false;
 };
 
 class Backend {

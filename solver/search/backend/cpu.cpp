@@ -1,9 +1,12 @@
 // Rounds on CPU threads.
 #include <algorithm>
 #include <atomic>
+#include <deque>
+#include <limits>
 #include <thread>
 
 #include "solver/search/backend/bind.hpp"
+#include "solver/search/backend/journal.hpp"
 #include "solver/search/move/commit.hpp"
 #include "solver/search/move/evaluators.hpp"
 #include "solver/search/move/propose.hpp"
@@ -15,46 +18,8 @@ namespace {
 /// Fewer moves than this do not repay starting a thread, or meeting the others after a round.
 constexpr std::int64_t kMovesForOneThread = 200;
 constexpr int kMovesForOneMember = 2;
-
-/// Memory whose pages are touched only when they are used.
-class Scratch {
- public:
-  std::byte* take(std::size_t bytes) {
-    if (bytes > size_) {
-      size_ = bytes * 5 / 4;
-      bytes_ = std::make_unique_for_overwrite<std::byte[]>(size_);
-    }
-    return bytes_.get();
-  }
-
- private:
-  std::unique_ptr<std::byte[]> bytes_;
-  std::size_t size_ = 0;
-};
-
-/// The memory of one run, as `bind` takes it. Each array reuses the block that it had before.
-struct HostMemory {
-  std::vector<Scratch>& blocks;
-  std::size_t taken = 0;
-
-  template <class T>
-  T* share(std::vector<T>& array) {
-    return array.data();
-  }
-
-  template <class T>
-  T* scratch(std::size_t count) {
-    if (taken == blocks.size()) blocks.emplace_back();
-    return reinterpret_cast<T*>(blocks[taken++].take(count * sizeof(T)));
-  }
-
-  template <class T>
-  T* filled(std::size_t count, int byte) {
-    std::byte* bytes = scratch<std::byte>(count * sizeof(T));
-    std::fill_n(bytes, count * sizeof(T), static_cast<std::byte>(byte));
-    return reinterpret_cast<T*>(bytes);
-  }
-};
+/// Threads share a larger plan in rounds: copies of it would miss the cache, and rounds are long.
+constexpr int kMostTasksToCopy = 50'000;
 
 /// The proposals of one individual, numbered through all rounds, for the threads that share them.
 /// Whoever finishes the last of a round commits it. So a thread that the system has put to sleep
@@ -70,6 +35,32 @@ void wait_a_moment(int& waits) {
   if (++waits < 200) return __builtin_ia32_pause();
 #endif
   std::this_thread::yield();
+}
+
+template <class Evaluator>
+void propose_plainly(const SearchState& state, int individual, int proposal, std::byte* memory) {
+  propose<ThreadTeam, Evaluator>(state, individual, proposal, memory);
+}
+
+#ifdef __x86_64__
+template <class Evaluator>
+[[gnu::flatten, gnu::target("avx2,bmi,bmi2,popcnt")]] void propose_with_avx2(
+    const SearchState& state, int individual, int proposal, std::byte* memory) {
+  propose<ThreadTeam, Evaluator>(state, individual, proposal, memory);
+}
+#endif
+
+/// The same move, in the widest vector code that this processor runs.
+template <class Evaluator>
+auto* fastest_propose() {
+#ifdef __x86_64__
+  if constexpr (Evaluator::kPrices) {
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) {
+      return &propose_with_avx2<Evaluator>;
+    }
+  }
+#endif
+  return &propose_plainly<Evaluator>;
 }
 
 template <class Evaluator>
@@ -103,26 +94,66 @@ class Worker {
     }
   }
 
+  /// Works on a copy of the individual, which must be the state's first, until the cutoff. Returns
+  /// how many moves it made.
+  std::int64_t work_beside(Journal& journal, int member) {
+    SearchState replay = state_;
+    Versions versions(state_.individuals->routes);
+    std::int64_t known = 0;
+    const auto catch_up = [&] {
+      for (const std::int64_t end = journal.written_from(known); known < end; ++known) {
+        if (!versions.admit(known, journal.entry(known))) continue;
+        replay.patches = &journal.entry(known).patch;
+        replay.patch_visits = journal.visits(known);
+        *replay.bids = 0;
+        Committer(replay, 0).run<Evaluator>(ThreadCrew{});
+      }
+      journal.release(member, known);
+    };
+    std::int64_t moves = 0;
+    for (; has_time() && state_.individuals->round < rounds_.count; ++moves) {
+      propose_range(0, 1);
+      ++state_.individuals->round;
+      if (*state_.bids != kNoBid) {
+        const std::int64_t basis = known;
+        const std::int64_t number = journal.reserve();
+        for (int waits = 0; !journal.has_room_for(number); wait_a_moment(waits)) {
+          if (rounds_.cutoff.reached()) return moves;
+          catch_up();
+        }
+        journal.write(number, basis, *state_.patches, state_.patch_visits,
+                      sizeof(typename Evaluator::Space::VisitType));
+      }
+      catch_up();
+    }
+    journal.release(member, std::numeric_limits<std::int64_t>::max());
+    return moves;
+  }
+
  private:
-  [[gnu::noinline]] void propose_range(int first, int count) {
+  void propose_range(int first, int count) {
     for (int proposal = first; proposal < first + count; ++proposal) {
-      propose<ThreadTeam, Evaluator>(state_, individual_, proposal, memory_);
+      propose_(state_, individual_, proposal, memory_);
     }
   }
 
   /// True if another round is due.
   bool commit() {
     Committer(state_, individual_).run<Evaluator>(ThreadCrew{});
+    return has_time() && state_.individuals[individual_].round < rounds_.count;
+  }
+
+  /// Is asked once a round, and looks at the clock now and then.
+  bool has_time() {
     unchecked_ += state_.proposals * state_.capacity;
-    if (unchecked_ > kVisitsBetweenChecks) {
-      unchecked_ = 0;
-      if (rounds_.cutoff.reached()) return false;
-    }
-    return state_.individuals[individual_].round < rounds_.count;
+    if (unchecked_ <= kVisitsBetweenChecks) return true;
+    unchecked_ = 0;
+    return !rounds_.cutoff.reached();
   }
 
   static constexpr std::int64_t kVisitsBetweenChecks = 10'000;
 
+  decltype(&propose_plainly<Evaluator>) propose_ = fastest_propose<Evaluator>();
   const SearchState state_;
   const Rounds& rounds_;
   int individual_;
@@ -150,15 +181,61 @@ class CpuBackend final : public Backend {
   int width() const override { return threads_; }
 
  private:
+  /// What one of the threads that share an individual keeps from run to run.
+  struct Copy {
+    Arena arena;
+    std::vector<Scratch> blocks;
+  };
+
   template <class Evaluator>
-  void run_as(Arena& arena, const Rounds& rounds) {
-    const int individuals = static_cast<int>(arena.individuals.size());
-    const std::size_t patches = arena.individuals.size() * rounds.proposals;
+  SearchState state_of(Arena& arena, const Rounds& rounds, std::vector<Scratch>& blocks) const {
     SearchState state{.problem = tables_.problem(),
                       .tables = tables_.view(),
                       .build_order = arena.build_order.data()};
-    HostMemory memory{blocks_};
+    HostMemory memory{blocks};
     bind(state, arena, rounds, sizeof(typename Evaluator::Space::VisitType), memory);
+    return state;
+  }
+
+  /// The first member of each crew works on the arena itself.
+  template <class Evaluator>
+  void run_with_journals(Arena& arena, const Rounds& rounds, int members) {
+    const int threads = members * static_cast<int>(arena.individuals.size());
+    copies_.resize(threads);
+    parallel_for(threads, threads, [&](std::int64_t thread) {
+      if (thread % members != 0) copies_[thread].arena = arena;
+    });
+    std::deque<Journal> journals;
+    while (journals.size() < arena.individuals.size()) {
+      journals.emplace_back(members,
+                            arena.patch_capacity * sizeof(typename Evaluator::Space::VisitType));
+    }
+    std::atomic<std::int64_t> moves = 0;
+    on_threads(threads, [&](int thread) {
+      const int member = thread % members;
+      const std::size_t index = thread / members;
+      Rounds own = rounds;
+      own.proposals = 1;
+      own.settings.key = Random(rounds.settings.key).branch(thread).next();
+      Copy& copy = copies_[thread];
+      SearchState state = state_of<Evaluator>(member == 0 ? arena : copy.arena, own, copy.blocks);
+      state.individuals += index;
+      state.whereabouts += index * state.problem.tasks;
+      state.absences += index * state.problem.tasks;
+      moves += Worker<Evaluator>(state, own, 0).work_beside(journals[index], member);
+    });
+    arena.moves_without_rounds = moves;
+  }
+
+  template <class Evaluator>
+  void run_as(Arena& arena, const Rounds& rounds) {
+    const int individuals = static_cast<int>(arena.individuals.size());
+    if (rounds.clocked && threads_ >= 2 * individuals &&
+        tables_.problem().tasks <= kMostTasksToCopy) {
+      return run_with_journals<Evaluator>(arena, rounds, threads_ / individuals);
+    }
+    const std::size_t patches = arena.individuals.size() * rounds.proposals;
+    const SearchState state = state_of<Evaluator>(arena, rounds, blocks_);
 
     const auto moves = static_cast<std::int64_t>(patches) * rounds.count;
     const int threads =
@@ -181,6 +258,7 @@ class CpuBackend final : public Backend {
   int threads_;
   RouteScorer scorer_;
   std::vector<Scratch> blocks_;
+  std::vector<Copy> copies_;
 };
 
 }  // namespace

@@ -76,7 +76,7 @@ std::int64_t Engine::run(Arena& arena, const Rounds& rounds) {
   }
   std::int64_t done = 0;
   for (const IndividualState& individual : arena.individuals) done += individual.round;
-  return done * rounds.proposals;
+  return arena.moves_without_rounds.value_or(done * rounds.proposals);
 }
 
 void Engine::sum_legs(const RouteBatch& routes, std::int64_t* sums) {

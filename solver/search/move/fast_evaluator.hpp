@@ -31,7 +31,7 @@ WAYPOST_SHARED std::int32_t trip_overload(const TablesView& tables, int tasks, i
   return over;
 }
 
-template <class Team, bool Windows, bool LongRoutes = false>
+template <class Team, bool Windows, bool LongRoutes = false, bool Prices = Team::kVectors&& Windows>
 class FastEvaluator {
   static_assert(!(Windows && LongRoutes), "neither folds nor joint edits keep track of times");
 
@@ -40,8 +40,9 @@ class FastEvaluator {
   using Space = Workspace<LegType, FastType>;
   using SlotType = Space::SlotType;
   static constexpr bool kGeneral = false;
-  /// It prices deliveries and bounds each gap before the test. See general_evaluator.hpp.
   static constexpr bool kShipments = false;
+  /// It prices all gaps first, and only the cheapest are tested.
+  static constexpr bool kPrices = Prices;
   /// Routes may be folded, and take several edits a round.
   static constexpr bool kJoins = LongRoutes;
   static constexpr bool kDispatch = false;
@@ -61,7 +62,8 @@ class FastEvaluator {
       : space(memory, state.capacity, kJoins),
         state_(state),
         earliest_(memory.take<std::int32_t>(Windows ? state.capacity : 0)),
-        minus_latest_(memory.take<std::int32_t>(Windows ? state.capacity : 0)) {}
+        minus_latest_(memory.take<std::int32_t>(Windows ? state.capacity : 0)),
+        prices_(memory.take<std::int32_t>(Prices ? state.capacity : 0)) {}
 
   static WAYPOST_SHARED LegType leg(const SearchState& state, int /*type*/, int from, int to) {
     return fast_leg(state.tables, from, to);
@@ -166,6 +168,17 @@ class FastEvaluator {
     return overload(slot, load) - overload(slot, slot.totals.load);
   }
 
+  /// Sets the prices of the gaps in the `open` slots. False if it cannot.
+  WAYPOST_SHARED bool price_gaps(const Job& job, std::uint32_t open) {
+    for_each_gap<1>(&job, open, [this, stop = job.task](int position, const auto& ways) {
+      prices_[position] = detour(stop, position, ways[0]);
+    });
+    return true;
+  }
+
+  /// By position: at most what the job adds to the legs there, or kNone if it does not fit.
+  WAYPOST_SHARED const std::int32_t* prices() const { return prices_; }
+
   /// Calls `take(cost, second)` if the job may go before `position` for less than `limit`.
   template <class Take>
   WAYPOST_SHARED void test(const Job& job, const SlotType& slot, int position, const Cost& limit,
@@ -177,17 +190,10 @@ class FastEvaluator {
         return;
       }
     }
+    const Way way = way_at(job, position);
     const auto next = space.visits[position];
-    const std::int32_t in = leg_to(job, space.node(position - 1));
-    const std::int32_t out = leg_from(job, next.node());
-    const Cost cost = slot.entry + Cost{in + out - next.leg} * slot.rules.rate;
-    bool fits = cost < limit;
-    if constexpr (Windows) {
-      const std::int32_t arrival = earliest_[position - 1] + in;
-      const std::int32_t start = arrival > task.open ? arrival : task.open;
-      fits &= (arrival <= task.close) & (start + task.work + out <= -minus_latest_[position]);
-    }
-    if (fits && in + out < kFastNoRoad && !is_fold(next)) [[unlikely]]
+    const Cost cost = slot.entry + Cost{way.in + way.out - next.leg} * slot.rules.rate;
+    if ((cost < limit) && fits(task, position, way) && !is_fold(next)) [[unlikely]]
       take(cost, -1);
   }
 
@@ -195,8 +201,7 @@ class FastEvaluator {
   WAYPOST_SHARED void insert(const Job& job, int index, const Gap& gap) {
     const SlotType& slot = space.slots[index];
     const int position = gap.position;
-    const std::int32_t in = leg_to(job, space.node(position - 1));
-    const std::int32_t out = leg_from(job, space.node(position));
+    const auto [in, out] = way_at(job, position);
     RouteTotals totals = slot.totals;
     totals.cost += Cost{in + out - space.visits[position].leg} * slot.rules.rate;
     totals.load += job.task.demand;
@@ -218,6 +223,9 @@ class FastEvaluator {
  protected:
   using TimeStep = Step<std::int32_t>;
 
+  /// The price of a stop that does not fit. With any other added it is still no road.
+  static constexpr std::int32_t kNone = 2 * kFastNoRoad;
+
   /// Of a visit that is not a start.
   static WAYPOST_SHARED bool is_fold(Space::VisitType visit) { return kJoins && visit.closed(); }
 
@@ -229,6 +237,41 @@ class FastEvaluator {
   WAYPOST_SHARED std::int32_t leg_from(const Job& job, int to) const {
     if (state_.tables.legs_from.data != nullptr) return job.legs_from[to];
     return fast_leg(state_.tables, job.node, to);
+  }
+
+  WAYPOST_SHARED Way way_at(const Job& job, int position) const {
+    return {leg_to(job, space.node(position - 1)), leg_from(job, space.node(position))};
+  }
+
+  /// `body(position, ways)` for the gaps of the `open` slots, and for all that lies between them.
+  template <int Stops, class Body>
+  WAYPOST_SHARED void for_each_gap(const Job* stops, std::uint32_t open, const Body& body) const {
+    const TablesView& tables = state_.tables;
+    Team{}.template for_each_gap<Stops>(
+        space.slots[highest_bit(open)].start + 1, space.slots[lowest_bit(open)].end,
+        tables.legs_to.data == tables.legs_from.data,
+        [&](int stop, int position) { return leg_to(stops[stop], space.node(position)); },
+        [&](int stop, int position) { return leg_from(stops[stop], space.node(position)); }, body);
+  }
+
+  /// The departure from a stop, or a time that is too late for anything.
+  static WAYPOST_SHARED std::int32_t departure(std::int32_t arrival, const FastTask& stop) {
+    const std::int32_t done = (arrival > stop.open ? arrival : stop.open) + stop.work;
+    return arrival > stop.close ? kFastHorizon + 1 : done;
+  }
+
+  /// Whether a stop can be put in a gap, loads aside.
+  WAYPOST_SHARED bool fits(const FastTask& stop, int position, Way way) const {
+    const bool drivable = way.in + way.out < kFastNoRoad;
+    if constexpr (!Windows) return drivable;
+    const std::int32_t done = departure(earliest_[position - 1] + way.in, stop);
+    return drivable & (done + way.out <= -minus_latest_[position]);
+  }
+
+  /// What it then adds to the legs, or kNone.
+  WAYPOST_SHARED std::int32_t detour(const FastTask& stop, int position, Way way) const {
+    const std::int32_t added = way.in + way.out - space.visits[position].leg;
+    return fits(stop, position, way) ? added : +kNone;
   }
 
   static WAYPOST_SHARED std::int32_t load_limit(const SearchState& state, std::int32_t capacity) {
@@ -270,6 +313,7 @@ class FastEvaluator {
   const SearchState& state_;
   std::int32_t* earliest_;      ///< By position: the earliest departure.
   std::int32_t* minus_latest_;  ///< By position: the latest arrival that keeps the route, negated.
+  std::int32_t* prices_;
 };
 
 }  // namespace waypost::search

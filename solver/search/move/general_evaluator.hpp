@@ -23,6 +23,7 @@ class GeneralEvaluator {
   using SlotType = Space::SlotType;
   static constexpr bool kGeneral = true;
   static constexpr bool kShipments = true;
+  static constexpr bool kPrices = false;
   static constexpr bool kJoins = false;
   static constexpr bool kDispatch = false;
   static constexpr bool kWindows = true;

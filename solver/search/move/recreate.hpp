@@ -2,6 +2,7 @@
 #pragma once
 
 #include "solver/search/move/dispatch_steps.hpp"
+#include "solver/search/move/gaps.hpp"
 
 namespace waypost::search {
 
@@ -34,50 +35,6 @@ WAYPOST_SHARED void sort_removed(M& move) {
       rank += space.keys[other] > space.keys[index];
     space.order[rank] = static_cast<std::uint8_t>(index);
   });
-}
-
-/// The cheapest gap for `job` that costs less than `limit`, in the slots of `allowed`. Some gaps
-/// are overlooked. No detour is counted as saving more than `shortcut`.
-template <class M>
-WAYPOST_SHARED Gap cheapest_gap(M& move, const typename M::Evaluator::Job& job,
-                                std::uint32_t allowed, Cost limit, Cost shortcut) {
-  const typename M::Team team;
-  auto& evaluator = move.evaluator;
-  const int tasks = move.tasks_in(job.node);
-  const std::uint32_t open = allowed & team.ballot(evaluator.space.slot_count, [&](int index) {
-    auto& slot = move.slot(index);
-    const Cost entry =
-        slot.length() + tasks > slot.room
-            ? kImpossible
-            : evaluator.entry_cost(slot, job) + slot.opening.for_more(slot.length(), tasks);
-    slot.entry = entry;
-    return entry - shortcut < limit;
-  });
-  if (open == 0) return {};
-
-  const std::uint32_t blinks = move.random.next();
-  const auto range_of = [&](int index) {
-    const auto& slot = move.slot(index);
-    return GapRange{slot.start + 1, slot.end, slot.entry - shortcut};
-  };
-  const auto range_at = [&](int position) { return evaluator.space.visits[position].gap_owner(); };
-  const auto offer = [&](int index, int position, Gap& best) {
-    const auto& slot = move.slot(index);
-    evaluator.test(job, slot, position, best.cost, [&](Cost cost, int second) {
-      cost = std::max(cost, slot.entry - shortcut);
-      const bool blink = scramble(blinks + position) < move.blink;
-      if (cost < best.cost && !blink) best = {cost, position, second};
-    });
-  };
-  if constexpr (M::Evaluator::kShipments) {
-    if (tasks == 2) evaluator.price_deliveries(job, open);
-    const auto bound = [&](int index, int position) {
-      return evaluator.bound(job, move.slot(index), position);
-    };
-    return team.cheapest(open, limit, range_of, range_at, bound, offer);
-  } else {
-    return team.cheapest(open, limit, range_of, range_at, offer);
-  }
 }
 
 /// Whether the move may still be accepted, if all the jobs still to come find a place.

@@ -10,8 +10,8 @@ namespace waypost::search {
 /// A task's demand, and a route's load in its totals, are what is loaded at the start. It counts on
 /// the triangle inequality only to pass over gaps, never to accept one.
 template <class Team>
-class ShipmentEvaluator : public FastEvaluator<Team, true> {
-  using Base = FastEvaluator<Team, true>;
+class ShipmentEvaluator : public FastEvaluator<Team, true, false, true> {
+  using Base = FastEvaluator<Team, true, false, true>;
 
  public:
   using Base::space;
@@ -28,7 +28,7 @@ class ShipmentEvaluator : public FastEvaluator<Team, true> {
       : Base(state, memory),
         sums_(memory.take<Sums>(state.capacity)),
         detours_(memory.take<std::int32_t>(state.capacity)),
-        minus_shortest_(memory.take<std::int32_t>(state.capacity)) {}
+        deadlines_(memory.take<std::uint32_t>(state.capacity)) {}
 
   WAYPOST_SHARED bool summarise(std::uint32_t changed) {
     if (!Base::summarise(changed)) return false;
@@ -54,53 +54,72 @@ class ShipmentEvaluator : public FastEvaluator<Team, true> {
     return job;
   }
 
-  /// Finds what a shipment's delivery adds by itself in every gap of the `open` slots.
-  WAYPOST_SHARED void price_deliveries(const Job& job, std::uint32_t open) {
+  /// A shipment's price in a gap is that of its pickup there, and of its delivery in the same gap
+  /// or in the cheapest later one.
+  WAYPOST_SHARED bool price_gaps(const Job& job, std::uint32_t open) {
+    if (job.delivery.node < 0) return Base::price_gaps(job, open);
+    const typename Base::Job stops[] = {job, job.delivery};
+    this->template for_each_gap<1>(
+        stops + 1, open, [this, stop = job.delivery.task](int at, const auto& ways) {
+          const std::int32_t leave_by = -minus_latest_[at] - ways[0].out;
+          const std::int32_t start_by = leave_by - stop.work;
+          const std::int32_t arrive_by = start_by < stop.close ? start_by : stop.close;
+          deadlines_[at] = static_cast<std::uint32_t>(arrive_by - ways[0].in) - sums_[at - 1].busy;
+          detours_[at] = this->detour(stop, at, ways[0]);
+        });
     const int last = space.slots[lowest_bit(open)].end;
     const int first = space.slots[highest_bit(open)].start + 1;
-    Team{}.template chain<-1>(minus_shortest_, last, last - first + 1, -kNone, false, [&](int at) {
-      if ((open >> space.visits[at].gap_owner() & 1) == 0) {
-        return TimeStep{TimeStep::kVeryLow, -kNone};
-      }
-      detours_[at] = detour(job.delivery, at, earliest_[at - 1]);
-      return TimeStep{0, -detours_[at]};
+    // For now, the cheapest delivery in a later gap, negated.
+    Team{}.template chain<-1>(prices_, last, last - first + 1, -kNone, false, [&](int at) {
+      const bool ends = space.node(at) >= state_.problem.tasks;
+      return ends ? TimeStep{TimeStep::kVeryLow, -kNone} : TimeStep{0, -detours_[at + 1]};
     });
+    this->template for_each_gap<2>(stops, open, [this, job](int at, const auto& ways) {
+      const std::int32_t together = both_in(job, at, ways[0].in, ways[1].out);
+      const std::int32_t apart = this->detour(job.task, at, ways[0]) - prices_[at];
+      prices_[at] = together < apart ? together : apart;
+    });
+    return true;
   }
 
-  /// At most what `test` would offer for a gap.
-  WAYPOST_SHARED Cost bound(const Job& job, const SlotType& slot, int position) const {
-    const Options options = options_at(job, slot, position);
-    const std::int32_t least = std::min(options.together, options.apart);
-    return least < kFastNoRoad ? slot.entry + Cost{least} * slot.rules.rate : kImpossible;
-  }
-
+  /// The whole team makes this test together.
   template <class Take>
   WAYPOST_SHARED void test(const Job& job, const SlotType& slot, int position, const Cost& limit,
                            const Take& take) const {
-    const Options options = options_at(job, slot, position);
     const auto cost = [&](std::int32_t legs) {
       return legs < kFastNoRoad ? slot.entry + Cost{legs} * slot.rules.rate : kImpossible;
     };
     if (job.delivery.node < 0) {
-      if (cost(options.together) < limit && fits(slot, slot.start, position - 1, job.task.demand) &&
-          fits(slot, position - 1, slot.end - 1, job.picked_up)) {
-        take(cost(options.together), -1);
+      if (cost(prices_[position]) < limit &&
+          aboard_until(slot, slot.start, position, job.task.demand) == position &&
+          aboard_until(slot, position - 1, slot.end, job.picked_up) == slot.end) {
+        take(cost(prices_[position]), -1);
       }
       return;
     }
-    if (!fits(slot, position - 1, position - 1, job.picked_up)) return;
-    if (cost(options.together) < limit) take(cost(options.together), position);
-    if (options.apart >= kFastNoRoad) return;
-    for (int at = position + 1, loaded = position; at <= slot.end; ++at) {
-      if (cost(options.alone - minus_shortest_[at]) >= limit) return;
-      if (cost(options.alone + detours_[at]) >= limit) continue;
-      if (!fits(slot, loaded, at - 1, job.picked_up)) return;
-      loaded = at;
-      const auto busy = static_cast<std::int32_t>(sums_[at - 1].busy - sums_[position - 1].busy);
-      if (detour(job.delivery, at, std::max(earliest_[at - 1], options.pushed + busy)) != kNone) {
-        take(cost(options.alone + detours_[at]), at);
-      }
-    }
+    const int last = aboard_until(slot, position - 1, slot.end, job.picked_up);
+    if (last < position) return;
+    const Way way = this->way_at(job, position);
+    const std::int32_t back = this->leg_from(job.delivery, space.node(position));
+    const Cost together = cost(both_in(job, position, way.in, back));
+    if (together < limit) take(together, position);
+    const std::int32_t alone = this->detour(job.task, position, way);
+    if (alone == kNone || last == position) return;
+
+    // A departure before the gap that is as late as the pickup makes it.
+    const std::int32_t pushed = Base::departure(earliest_[position - 1] + way.in, job.task) +
+                                way.out - space.visits[position].leg;
+    const std::uint32_t clock = static_cast<std::uint32_t>(pushed) - sums_[position - 1].busy;
+    const auto later = [&](int index) {
+      const int at = position + 1 + index;
+      const std::int32_t detour = detours_[at];
+      return static_cast<std::int32_t>(deadlines_[at] - clock) >= 0 ? detour : +kNone;
+    };
+    const std::int32_t least = Team{}.least(last - position, later);
+    if (cost(alone + least) >= limit) return;
+    const int index = Team{}.least(last - position,
+                                   [&](int other) { return later(other) == least ? other : last; });
+    take(cost(alone + least), position + 1 + index);
   }
 
   WAYPOST_SHARED void insert(const Job& job, int index, const Gap& gap) {
@@ -122,12 +141,11 @@ class ShipmentEvaluator : public FastEvaluator<Team, true> {
 
  private:
   using Base::earliest_;
+  using Base::kNone;
   using Base::minus_latest_;
+  using Base::prices_;
   using Base::state_;
   using typename Base::TimeStep;
-
-  /// The detour of a stop that does not fit. With any other added it is still no road.
-  static constexpr std::int32_t kNone = 2 * kFastNoRoad;
 
   /// Up to and including a visit. Only differences within a route have a meaning.
   struct alignas(8) Sums {
@@ -139,15 +157,6 @@ class ShipmentEvaluator : public FastEvaluator<Team, true> {
     }
   };
 
-  /// What a job adds to the legs if its first stop goes in a certain gap, loads aside.
-  struct Options {
-    std::int32_t together = kNone;  ///< With all its stops there.
-    std::int32_t apart = kNone;     ///< At least, with its delivery in a later gap.
-    std::int32_t alone = kNone;     ///< The pickup's part of that.
-    std::int32_t pushed =
-        0;  ///< A departure before the gap that is as late as the pickup makes it.
-  };
-
   WAYPOST_SHARED std::int32_t change_at(int node) const {
     if (state_.problem.dimensions == 0) return 0;
     return static_cast<std::int32_t>(load_step(state_.problem, node, 0).change);
@@ -157,61 +166,30 @@ class ShipmentEvaluator : public FastEvaluator<Team, true> {
     return slot.rules.capacity - slot.totals.load - (sums_[position].load - sums_[slot.start].load);
   }
 
-  /// Whether `amount` more can be aboard after each visit from `first` to `last`.
-  WAYPOST_SHARED bool fits(const SlotType& slot, int first, int last, std::int32_t amount) const {
-    for (int at = first; amount > spare_ && at <= last; ++at) {
-      if (amount > spare_after(slot, at)) return false;
-    }
-    return true;
+  /// The first visit from `first` on after which `amount` more cannot be aboard, or else `end`.
+  WAYPOST_SHARED int aboard_until(const SlotType& slot, int first, int end,
+                                  std::int32_t amount) const {
+    if (amount <= spare_) return end;
+    const int full =
+        Team{}.first(end - first, [&](int at) { return amount > spare_after(slot, first + at); });
+    return full < 0 ? end : first + full;
   }
 
-  /// The departure from a stop, or a time that is too late for anything.
-  static WAYPOST_SHARED std::int32_t departure(std::int32_t arrival, const FastTask& stop) {
-    return arrival > stop.close ? kFastHorizon + 1 : std::max(arrival, stop.open) + stop.work;
-  }
-
-  WAYPOST_SHARED bool may_meet(const FastTask& stop, int position, std::int32_t leaving) const {
-    return (leaving <= stop.close) & (stop.open + stop.work <= -minus_latest_[position]);
-  }
-
-  /// What one stop adds in a gap that the vehicle enters at the time `leaving`, or kNone.
-  WAYPOST_SHARED std::int32_t detour(const typename Base::Job& stop, int position,
-                                     std::int32_t leaving) const {
-    if (!may_meet(stop.task, position, leaving)) return kNone;
-    const auto next = space.visits[position];
-    const std::int32_t in = this->leg_to(stop, space.node(position - 1));
-    const std::int32_t out = this->leg_from(stop, next.node());
-    const bool timely = departure(leaving + in, stop.task) + out <= -minus_latest_[position];
-    return timely && in + out < kFastNoRoad ? in + out - next.leg : kNone;
-  }
-
-  WAYPOST_SHARED Options options_at(const Job& job, const SlotType& slot, int position) const {
-    const std::int32_t leaving = earliest_[position - 1];
-    if (job.delivery.node < 0) return {.together = detour(job, position, leaving)};
-    Options options;
-    if (!may_meet(job.task, position, leaving)) return options;
-    const auto next = space.visits[position];
-    const std::int32_t latest = -minus_latest_[position];
-    const std::int32_t in = this->leg_to(job, space.node(position - 1));
-    const std::int32_t out = this->leg_from(job, next.node());
-    const std::int32_t back = this->leg_from(job.delivery, next.node());
-    const std::int32_t done = departure(leaving + in, job.task);
-    if (in + job.direct + back < kFastNoRoad &&
-        departure(done + job.direct, job.delivery.task) + back <= latest) {
-      options.together = in + job.direct + back - next.leg;
-    }
-    if (position < slot.end && in + out < kFastNoRoad && done + out <= latest) {
-      options.alone = in + out - next.leg;
-      options.apart = options.alone - minus_shortest_[position + 1];
-      options.pushed = done + out - next.leg;
-    }
-    return options;
+  /// What a shipment adds to the legs with both stops in one gap, loads aside, or kNone.
+  WAYPOST_SHARED std::int32_t both_in(const Job& job, int position, std::int32_t in,
+                                      std::int32_t out) const {
+    const std::int32_t loaded = Base::departure(earliest_[position - 1] + in, job.task);
+    const std::int32_t done = Base::departure(loaded + job.direct, job.delivery.task);
+    const std::int32_t legs = in + job.direct + out;
+    const std::int32_t added = legs - space.visits[position].leg;
+    return (legs < kFastNoRoad) & (done + out <= -minus_latest_[position]) ? added : +kNone;
   }
 
   Sums* sums_;
-  std::int32_t* detours_;         ///< By position: of the delivery in hand.
-  std::int32_t* minus_shortest_;  ///< The least of those from there to the route's end, negated.
-  std::int32_t spare_ = 0;        ///< So much more fits anywhere in the workspace.
+  std::int32_t* detours_;  ///< By position: of the delivery in hand.
+  /// By position: the latest departure before the gap that lets the delivery fit in, less `busy`.
+  std::uint32_t* deadlines_;
+  std::int32_t spare_ = 0;  ///< So much more fits anywhere in the workspace.
 };
 
 }  // namespace waypost::search

@@ -6,11 +6,20 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <cstring>
+#include <limits>
 
 #include "solver/view/view.hpp"
+
+// Before a loop none of whose turns reads what another writes.
+#if defined(__CUDACC__) || defined(__clang__)
+#define WAYPOST_INDEPENDENT
+#else
+#define WAYPOST_INDEPENDENT _Pragma("GCC ivdep")
+#endif
 
 namespace waypost::search {
 
@@ -26,6 +35,12 @@ struct GapRange {
   int first;
   int last;
   Cost floor;
+};
+
+/// The legs into a stop that is put in a gap, and out of it.
+struct Way {
+  std::int32_t in;
+  std::int32_t out;
 };
 
 /// The function `x -> max(x + shift, floor)`. Earliest times, latest times, loads and their peaks
@@ -75,6 +90,9 @@ WAYPOST_SHARED void offer_out_of_turn(int range, int position, Cost bound, const
 }
 
 struct ThreadTeam {
+  /// Loops without branches are several times faster than others, since they become vector code.
+  static constexpr bool kVectors = true;
+
   template <class Body>
   void once(const Body& body) const {
     body();
@@ -115,6 +133,40 @@ struct ThreadTeam {
     Cost least = kImpossible;
     for (int index = 0; index < count; ++index) least = std::min<Cost>(least, value(index));
     return least;
+  }
+
+  /// The same for 32 bits, of a `count` above 0.
+  template <class Value>
+  std::int32_t least(int count, const Value& value) const {
+    std::int32_t least = std::numeric_limits<std::int32_t>::max();
+    for (int index = 0; index < count; ++index) least = std::min<std::int32_t>(least, value(index));
+    return least;
+  }
+
+  /// `body(position, ways)` for the gaps from `first` to `last`, in no particular order. For each
+  /// of `Stops` stops, the Way is `to(stop, position - 1)` and `from(stop, position)`, which are
+  /// one function if `symmetric`. The legs are looked up first, so that the rest is vector code.
+  template <int Stops, class To, class From, class Body>
+  void for_each_gap(int first, int last, bool symmetric, const To& to, const From& from,
+                    const Body& body) const {
+    constexpr int kChunk = 512;
+    std::int32_t ins[Stops][kChunk + 1];
+    std::int32_t outs[Stops][kChunk + 1];
+    const auto* onward = symmetric ? ins : outs;
+    for (; first <= last; first += kChunk) {
+      const int count = std::min(kChunk, last + 1 - first);
+      for (int stop = 0; stop < Stops; ++stop) {
+        for (int at = 0; at <= count; ++at) ins[stop][at] = to(stop, first - 1 + at);
+        if (symmetric) continue;
+        for (int at = 1; at <= count; ++at) outs[stop][at] = from(stop, first - 1 + at);
+      }
+      WAYPOST_INDEPENDENT
+      for (int at = 0; at < count; ++at) {
+        std::array<Way, Stops> ways;
+        for (int stop = 0; stop < Stops; ++stop) ways[stop] = {ins[stop][at], onward[stop][at + 1]};
+        body(first + at, ways);
+      }
+    }
   }
 
   /// `emit(index, rank)` for the indices that pass, ranked from 0. Returns how many did.

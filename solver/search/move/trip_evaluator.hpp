@@ -73,6 +73,10 @@ class TripEvaluator : public FastEvaluator<Team, true> {
   /// The most by which the jobs still to come may lower the cost.
   static WAYPOST_SHARED Cost credit() { return 0; }
 
+  WAYPOST_SHARED bool price_gaps(const Job& job, std::uint32_t open) {
+    return !has_trips() && Base::price_gaps(job, open);
+  }
+
   template <class Take>
   WAYPOST_SHARED void test(const Job& job, const SlotType& slot, int position, const Cost& limit,
                            const Take& take) const {
