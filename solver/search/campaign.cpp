@@ -37,13 +37,16 @@ Cost fleet_surcharge(const Tables& tables) {
 }  // namespace
 
 Campaign::Campaign(const CompactProblem& compact, const SolveOptions& options,
-                   const std::vector<TypedRoute>& start, const Cutoff& give_up)
+                   const std::vector<TypedRoute>& start, const Cutoff& give_up,
+                   std::shared_ptr<const Tables> tables)
     : compact_(compact),
       options_(options),
       threads_(thread_count(options.threads)),
       starts_gpu_(!gpu_is_started()),
       wants_gpu_(wake_gpu_if_wanted(options, compact.view().tasks, threads_)),
-      tables_(compact.view(), {threads_, give_up}),
+      shared_tables_(tables ? std::move(tables)
+                            : std::make_shared<Tables>(compact.view(), Workers{threads_, give_up})),
+      tables_(*shared_tables_),
       engine_(tables_, threads_),
       judge_(tables_, engine_),
       budget_(options, compact.view().tasks),

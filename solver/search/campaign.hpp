@@ -30,7 +30,8 @@ class Campaign {
   /// Builds the first plan, from `start` if that has any routes. Throws CutShort if `give_up`
   /// comes before the tables and the savings plan are made.
   Campaign(const CompactProblem& compact, const SolveOptions& options,
-           const std::vector<TypedRoute>& start, const Cutoff& give_up = {});
+           const std::vector<TypedRoute>& start, const Cutoff& give_up = {},
+           std::shared_ptr<const Tables> tables = nullptr);
 
   /// Begins a new budget from the options as they are now. The best plan and the device stay.
   void restart();
@@ -81,7 +82,8 @@ class Campaign {
   int threads_;
   bool starts_gpu_;  ///< CUDA was not running when the search began.
   bool wants_gpu_;
-  Tables tables_;
+  std::shared_ptr<const Tables> shared_tables_;
+  const Tables& tables_;
   Engine engine_;
   Judge judge_;
   Budget budget_;
