@@ -1,6 +1,5 @@
 #include "apps/support/process.hpp"
 
-#include <malloc.h>
 #include <semaphore.h>
 
 #include <algorithm>
@@ -54,11 +53,6 @@ Clock::time_point after(Clock::time_point start, double seconds) {
 void prepare_process() {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
-#ifdef __GLIBC__
-  // A JSON tree is freed as millions of small blocks. Merging each at once, while it is in the
-  // cache, is quicker than merging them all later.
-  mallopt(M_MXFAST, 0);
-#endif
 }
 
 std::stop_token stop_on_signals() {

@@ -3,8 +3,7 @@
 
 #include <cstdint>
 #include <initializer_list>
-#include <memory>
-#include <nlohmann/json_fwd.hpp>
+#include <memory_resource>
 #include <optional>
 #include <set>
 #include <span>
@@ -22,11 +21,42 @@ inline constexpr int kMaxJsonDepth = 64;
 
 class Field;
 
+/// A value. What it points at lies in its document's arena.
+struct JsonNode {
+  enum class Kind : std::uint8_t {
+    null,
+    boolean,
+    whole,
+    negative,
+    real,
+    string,
+    array,
+    object,
+    matrix
+  };
+
+  /// Of an array, or each key of an object followed by its value.
+  std::span<const JsonNode> items() const {
+    return kind == Kind::array || kind == Kind::object ? std::span(first, size)
+                                                       : std::span<const JsonNode>();
+  }
+  std::string_view text() const { return {letters, size}; }
+
+  Kind kind;
+  std::uint64_t size : 56;
+  union {
+    std::uint64_t whole;  ///< Also a boolean, or a matrix's index.
+    std::int64_t negative;
+    double real;
+    const char* letters;
+    const JsonNode* first;
+  };
+};
+
 /// The tree of everything but the matrices, which are kept beside it as arrays.
 class Document {
  public:
   Document(Input& input, std::vector<std::string>& warnings);
-  ~Document();
 
   Field root();
 
@@ -35,17 +65,20 @@ class Document {
  private:
   friend class Field;
 
-  std::unique_ptr<nlohmann::json> tree_;
+  /// True once for each subject of a warning, until there are too many.
+  bool is_news(std::string_view subject);
+
+  std::pmr::monotonic_buffer_resource arena_;
+  JsonNode root_{};
   std::vector<Matrix> matrices_;
   std::vector<std::string>& warnings_;
   std::set<std::string> warned_about_;
 };
 
-/// A value and its path. Every accessor throws InputError for a value of the wrong type.
+/// A value in a document. Every accessor throws InputError for a value of the wrong type.
 class Field {
  public:
-  Field(Document& document, const nlohmann::json& value, std::string path)
-      : document_(&document), value_(&value), path_(std::move(path)) {}
+  Field(Document& document, const JsonNode& value) : document_(&document), value_(&value) {}
 
   /// A member whose value is `null` counts as absent.
   std::optional<Field> find(std::string_view key) const;
@@ -61,7 +94,7 @@ class Field {
   std::uint64_t whole(std::uint64_t most = UINT32_MAX) const;
   double number() const;
   bool boolean() const;
-  const std::string& text() const;
+  std::string text() const;
   /// The index of the string among `words`. `what` names it in the error for any other.
   int choice(std::string_view what, std::span<const std::string_view> words) const;
   const Matrix& matrix() const;
@@ -74,11 +107,11 @@ class Field {
 
  private:
   void require(bool holds, std::string_view expected) const;
-  Field member(std::string_view key, const nlohmann::json& value) const;
+  /// It searches the document, so it is for messages only.
+  std::string path() const;
 
   Document* document_;
-  const nlohmann::json* value_;
-  std::string path_;
+  const JsonNode* value_;
 };
 
 }  // namespace waypost

@@ -82,6 +82,26 @@ int Places::use_profile(const std::string& name) {
   return entry->second;
 }
 
+int Places::place_at(Point point) {
+  const auto slot_of = [&](Point wanted) -> int& {
+    const std::hash<double> hash;
+    for (std::size_t at = 31 * hash(wanted.x) + hash(wanted.y);; ++at) {
+      int& slot = slots_[at & (slots_.size() - 1)];
+      if (slot < 0 || points_[slot] == wanted) return slot;
+    }
+  };
+  if (2 * points_.size() >= slots_.size()) {
+    slots_.assign(std::max<std::size_t>(64, 4 * slots_.size()), -1);
+    for (int place = 0; place < points_.size(); ++place) slot_of(points_[place]) = place;
+  }
+  int& slot = slot_of(point);
+  if (slot < 0) {
+    slot = static_cast<int>(points_.size());
+    points_.push_back(point);
+  }
+  return slot;
+}
+
 std::optional<Location> Places::read(const Field& owner, std::string_view key,
                                      std::string_view index_key) {
   const auto coordinates = owner.find(key);
@@ -95,10 +115,7 @@ std::optional<Location> Places::read(const Field& owner, std::string_view key,
     if (size < 2 || size > 3) coordinates->fail("expected [longitude, latitude]");
     const Point point{(*coordinates)[0].number(), (*coordinates)[1].number()};
     location.coordinates = point;
-    if (!given()) {
-      const int next = static_cast<int>(place_at_.size());
-      location.place = place_at_.try_emplace(point, next).first->second;
-    }
+    if (!given()) location.place = place_at(point);
   } else {
     all_have_coordinates_ = false;
   }

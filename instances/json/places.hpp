@@ -5,8 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <unordered_map>
-#include <utility>
+#include <vector>
 
 #include "instances/json/document.hpp"
 #include "waypost/problem.hpp"
@@ -33,16 +32,14 @@ class Places {
   void finish(Problem& problem, const Field& root) const;
 
  private:
-  struct PointHash {
-    std::size_t operator()(Point point) const {
-      return 31 * std::hash<double>{}(point.x) + std::hash<double>{}(point.y);
-    }
-  };
+  int place_at(Point point);
 
   std::map<std::string, Profile> supplied_;
   std::map<std::string, int> used_;
-  int matrix_size_ = 0;  ///< Of the smallest matrix of a used profile; 0 if there is none.
-  std::unordered_map<Point, int, PointHash> place_at_;
+  int matrix_size_ = 0;        ///< Of the smallest matrix of a used profile; 0 if there is none.
+  std::vector<Point> points_;  ///< By place.
+  /// Places by the hash of their points, or -1. A map with nodes took a third of the reading time.
+  std::vector<int> slots_;
   bool all_have_coordinates_ = true;
 };
 

@@ -77,6 +77,11 @@ class ProblemReader {
     }
     for (std::size_t i = 0; i < count; ++i) read_vehicle(vehicles[i], problem_.vehicles[i]);
 
+    const auto entries = [&](std::string_view key, std::size_t most) {
+      const auto array = root_.find(key);
+      return array ? array->array_size(most) : 0;
+    };
+    problem_.tasks.reserve(entries("jobs", kMaxTasks) + 2 * entries("shipments", kMaxTasks / 2));
     for_each_entry(root_, "jobs", kMaxTasks, [&](const Field& job) { read_job(job); });
     for_each_entry(root_, "shipments", kMaxTasks / 2,
                    [&](const Field& shipment) { read_shipment(shipment); });

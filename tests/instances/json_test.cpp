@@ -107,6 +107,37 @@ TEST(Json, AnErrorNamesThePlaceAndTheCause) {
   }
 }
 
+TEST(Json, KeysAndDepthAreCheckedInAnyValue) {
+  std::string keys;
+  for (int key = 0; key < 100; ++key) keys += "\"k" + std::to_string(key) + "\": [], ";
+  const auto with_options = [](const std::string& value) {
+    return replaced(kDay, "\"jobs\"", "\"options\": " + value + ", \"jobs\"");
+  };
+  for (const std::string key : {"k0", "k31", "k32", "k99"}) {
+    EXPECT_THAT(refusal(with_options("{" + keys + '"' + key + "\": 1}")),
+                HasSubstr("options." + key + ": this key appears twice"));
+  }
+  EXPECT_THAT(refusal(with_options("[[], [1, {\"a\": [2, ?")),
+              HasSubstr("options[1][1].a[1]: not"));
+  EXPECT_THAT(refusal(with_options(std::string(99, '['))), HasSubstr("options: is nested deeper"));
+  const std::string options = R"({"a":[-1,2.5,null,true,{}],"b":"","c":18446744073709551615})";
+  ReadNotes notes;
+  parse_problem(with_options(options), {}, &notes);
+  EXPECT_EQ(notes.options, options);
+}
+
+TEST(Json, ManyPlacesKeepTheirNumbers) {
+  std::string text = R"({"vehicles": [{"id": 1, "start": [-0.0, 1]}], "jobs": [)";
+  for (int job = 0; job < 900; ++job) {
+    text += (job == 0 ? "{\"id\": " : ", {\"id\": ") + std::to_string(job) + ", \"location\": [" +
+            std::to_string(job % 300) + ", 1.0]}";
+  }
+  const Problem problem = parse_problem(text + "]}");
+  for (const Task& task : problem.tasks) {
+    EXPECT_EQ(task.location.place, task.id % 300);
+  }
+}
+
 TEST(Json, TextThatIsCutAnywhereIsRefused) {
   for (std::size_t length = 0; length < kDay.size(); ++length) {
     EXPECT_NE(refusal(kDay.substr(0, length)), "accepted") << length;
