@@ -1,6 +1,7 @@
 #include "instances/input.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cctype>
 #include <istream>
 #include <numeric>
@@ -25,6 +26,22 @@ int edit_distance(std::string_view from, std::string_view to) {
     }
   }
   return row.back();
+}
+
+/// The length of the character that `text` begins with, or 0 unless it is UTF-8 that XML allows.
+std::size_t character_length(std::string_view text) {
+  const auto lead = static_cast<unsigned char>(text.front());
+  if (lead < 0x80) return lead >= ' ' || lead == '\t' ? 1 : 0;
+  const std::size_t length = std::countl_one(lead);
+  if (length < 2 || length > 4 || length > text.size()) return 0;
+  char32_t code = lead & 0x7f >> length;
+  for (const char next : text.substr(1, length - 1)) {
+    if ((next & 0xc0) != 0x80) return 0;
+    code = code << 6 | (next & 0x3f);
+  }
+  const char32_t least = length == 2 ? 0x80 : length == 3 ? 0x800 : 0x10000;
+  const bool barred = (code >= 0xd800 && code < 0xe000) || code == 0xfffe || code == 0xffff;
+  return code >= least && code <= 0x10ffff && !barred ? length : 0;
 }
 
 }  // namespace
@@ -93,13 +110,23 @@ void require_size_within(std::int64_t bytes, std::int64_t max_bytes) {
   throw InputError("the input is larger than the limit of " + std::to_string(max_bytes) + " bytes");
 }
 
+std::string printable(std::string_view text) {
+  std::string clean;
+  while (!text.empty()) {
+    const std::size_t length = character_length(text);
+    clean += length > 0 ? text.substr(0, length) : "\uFFFD";
+    text.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  return clean;
+}
+
 std::string quote(std::string_view text, std::size_t longest) {
   std::size_t length = std::min(text.size(), longest);
   while (length > 0 && length < text.size() && (text[length] & 0xC0) == 0x80) --length;
   std::string shown(text.substr(0, length));
   std::ranges::replace_if(
       shown, [](unsigned char letter) { return letter < ' ' || letter == 0x7F; }, ' ');
-  return '"' + shown + (length < text.size() ? "...\"" : "\"");
+  return '"' + printable(shown) + (length < text.size() ? "...\"" : "\"");
 }
 
 std::string suggest(std::string_view word, std::span<const std::string_view> known) {

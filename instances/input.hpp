@@ -51,6 +51,9 @@ class Input : public std::streambuf {
 /// Throws InputError for an input that is too large.
 void require_size_within(std::int64_t bytes, std::int64_t max_bytes);
 
+/// Any bytes as UTF-8 that Python and XML take: the others, and control characters, become U+FFFD.
+std::string printable(std::string_view text);
+
 /// The user's text in quotes, cut short and with no control characters, to go in a message.
 std::string quote(std::string_view text, std::size_t longest = kLongestQuote);
 

@@ -51,10 +51,11 @@ Problem read_any(Input& input, const ReadOptions& options, ReadNotes* notes) {
 Problem read_problem(const std::filesystem::path& path, const ReadOptions& options,
                      ReadNotes* notes) {
   std::ifstream file(path, std::ios::binary);
-  if (!file) throw InputError(path.string() + ": " + std::generic_category().message(errno));
+  if (!file)
+    throw InputError(printable(path.string()) + ": " + std::generic_category().message(errno));
   std::error_code unknown;
   if (std::filesystem::is_directory(path, unknown)) {
-    throw InputError(path.string() + ": is a folder, not a file");
+    throw InputError(printable(path.string()) + ": is a folder, not a file");
   }
   if (const auto size = std::filesystem::file_size(path, unknown); !unknown) {
     require_size_within(static_cast<std::int64_t>(size), options.max_bytes);

@@ -1,5 +1,4 @@
 // The page is the files in page/, around the plan as JSON. Its scripts do all the drawing.
-#include <algorithm>
 #include <ostream>
 #include <sstream>
 
@@ -57,8 +56,8 @@ class PageData {
   void point(Point at) {
     const Point flat = scene_.flatten(at);
     json_.open('[');
-    json_.number(static_cast<float>(std::clamp(flat.x, -kFarthest, kFarthest)));
-    json_.number(static_cast<float>(std::clamp(flat.y, -kFarthest, kFarthest)));
+    json_.number(static_cast<float>(flat.x));
+    json_.number(static_cast<float>(flat.y));
     json_.close(']');
   }
 
@@ -102,8 +101,6 @@ class PageData {
     json_.list("steps", trail.marks, [&](const Mark& each) { mark(each); });
     json_.close('}');
   }
-
-  static constexpr double kFarthest = 1e30;
 
   const Scene& scene_;
   JsonStream json_;

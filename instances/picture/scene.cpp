@@ -100,9 +100,10 @@ Point Scene::point_of(const Location& location) const {
 }
 
 Point Scene::flatten(Point point) const {
-  const double east = point.x - origin_.x;
-  if (space != Space::globe) return {east, origin_.y - point.y};
-  return {std::remainder(east, 360) * x_scale_, origin_.y - point.y};
+  constexpr double kFarthest = 1e30;
+  const double east = std::clamp(point.x - origin_.x, -kFarthest, kFarthest);
+  const double south = std::clamp(origin_.y - point.y, -kFarthest, kFarthest);
+  return {space == Space::globe ? std::remainder(east, 360) * x_scale_ : east, south};
 }
 
 Mark Scene::mark_of(int task) const {

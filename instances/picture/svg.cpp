@@ -39,7 +39,7 @@ class Drawing {
     for (const Mark& mark : scene.unassigned) include(mark.at);
     if (low_.x > high_.x) low_ = high_ = {};
     const double extent = std::max(high_.x - low_.x, high_.y - low_.y);
-    scale_ = extent > 0 ? kSide / extent : 1;
+    scale_ = extent > 1e-30 ? kSide / extent : 1;
     radius_ = std::clamp(90 / std::sqrt(scene.problem.tasks.size() + 1.0), 0.5, 5.0);
   }
 
@@ -56,9 +56,10 @@ class Drawing {
     }
     depots();
     const Schedule& schedule = scene_.report.schedule;
-    out_ << R"(<text font-family="sans-serif" font-size="14" x=")" << kMargin << R"(" y=")"
+    out_ << R"(<text font-family="sans-serif" font-size="14" x=")" << rounded(kMargin) << R"(" y=")"
          << rounded(height - kMargin / 2) << "\">Cost " << scene_.quantity(schedule.totals.cost)
-         << ", routes " << schedule.routes.size() << ", unassigned " << schedule.unassigned.size()
+         << ", routes " << std::to_string(schedule.routes.size()) << ", unassigned "
+         << std::to_string(schedule.unassigned.size())
          << (scene_.space == Space::scaled ? "; laid out from the matrix" : "")
          << "</text>\n</svg>\n";
   }
@@ -113,7 +114,7 @@ class Drawing {
         if (!point || !drawn.emplace(point->x, point->y).second) continue;
         const Point at = place(*point);
         out_ << "<rect x=\"" << rounded(at.x - kHalf) << "\" y=\"" << rounded(at.y - kHalf)
-             << "\" width=\"" << 2 * kHalf << "\" height=\"" << 2 * kHalf
+             << "\" width=\"" << rounded(2 * kHalf) << "\" height=\"" << rounded(2 * kHalf)
              << R"(" stroke="#fff"><title>depot</title></rect>)" << '\n';
       }
     }

@@ -1,41 +1,15 @@
 #include "instances/regress/findings.hpp"
 
-#include <bit>
 #include <iomanip>
 #include <ostream>
 #include <sstream>
+
+#include "instances/input.hpp"
 
 namespace waypost {
 namespace {
 
 constexpr int kMostListed = 20;
-
-/// The length of the character that `text` begins with, or 0 unless it is UTF-8 that XML allows.
-std::size_t character_length(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text.front());
-  if (lead < 0x80) return lead >= ' ' ? 1 : 0;
-  const std::size_t length = std::countl_one(lead);
-  if (length < 2 || length > 4 || length > text.size()) return 0;
-  char32_t code = lead & 0x7f >> length;
-  for (const char next : text.substr(1, length - 1)) {
-    if ((next & 0xc0) != 0x80) return 0;
-    code = code << 6 | (next & 0x3f);
-  }
-  const char32_t least = length == 2 ? 0x80 : length == 3 ? 0x800 : 0x10000;
-  const bool barred = (code >= 0xd800 && code < 0xe000) || code == 0xfffe || code == 0xffff;
-  return code >= least && code <= 0x10ffff && !barred ? length : 0;
-}
-
-/// A solver's output and a file's name can hold any bytes.
-std::string printable(std::string_view text) {
-  std::string clean;
-  while (!text.empty()) {
-    const std::size_t length = character_length(text);
-    clean += length > 0 ? text.substr(0, length) : "\uFFFD";
-    text.remove_prefix(std::max<std::size_t>(length, 1));
-  }
-  return clean;
-}
 
 /// With its quotes.
 std::string attribute(std::string_view text) {
@@ -87,6 +61,7 @@ void write_junit(const RegressReport& report, std::ostream& out) {
   double seconds = 0;
   for (const Trial& trial : report.trials) seconds += trial.seconds;
   std::ostringstream xml;
+  xml.imbue(std::locale::classic());
   xml << std::fixed << std::setprecision(3) << R"(<?xml version="1.0" encoding="UTF-8"?>)"
       << "\n<testsuites>\n"
       << R"(  <testsuite name="waypost regress" tests=")" << report.trials.size()

@@ -1,6 +1,8 @@
 #include "instances/roads/protocol.hpp"
 
 #include <algorithm>
+#include <array>
+#include <charconv>
 #include <map>
 #include <nlohmann/json.hpp>
 
@@ -137,13 +139,20 @@ class Osrm : public Protocol {
     return text;
   }
 
+  /// std::to_string would take its decimal point from the process's locale.
+  static std::string degrees(double value) {
+    std::array<char, 32> digits{};
+    return {digits.data(),
+            std::to_chars(digits.begin(), digits.end(), value, std::chars_format::fixed, 6).ptr};
+  }
+
   /// Without a radius, OSRM would move a place on another continent to the edge of its map.
   static std::string service_url(const Router& router, const std::string& service,
                                  std::span<const Point> points) {
     std::vector<std::string> pairs;
     pairs.reserve(points.size());
     for (const Point point : points) {
-      pairs.push_back(std::to_string(point.x) + "," + std::to_string(point.y));
+      pairs.push_back(degrees(point.x) + "," + degrees(point.y));
     }
     return router.url + "/" + service + "/v1/" + router.profile + "/" + joined(pairs) +
            "?radiuses=" + joined(std::vector<std::string>(points.size(), "35000"));

@@ -91,7 +91,7 @@ class ProblemBuilder {
       : instance_(instance), max_scale_(max_scale), warnings_(warnings) {}
 
   Problem build(std::optional<Rounding> rounding) {
-    problem_.name = instance_.name;
+    problem_.name = printable(instance_.name);
     problem_.first_node = instance_.first_node;
     problem_.dimensions = instance_.has_capacity ? 1 : 0;
     problem_.profiles.emplace_back().durations =

@@ -190,6 +190,13 @@ class VrplibWriter {
 
 }  // namespace
 
-void write_vrplib(const Problem& problem, std::ostream& out) { VrplibWriter(problem, out).write(); }
+void write_vrplib(const Problem& problem, std::ostream& out) {
+  // The caller's locale may group digits.
+  std::ostream plain(nullptr);
+  plain.imbue(std::locale::classic());
+  plain.rdbuf(out.rdbuf());
+  VrplibWriter(problem, plain).write();
+  out.setstate(plain.rdstate());
+}
 
 }  // namespace waypost

@@ -1,5 +1,6 @@
 #include "solver/model/faults.hpp"
 
+#include <cmath>
 #include <limits>
 
 namespace waypost::validation {
@@ -25,6 +26,10 @@ void check_amounts(const char* path, const Amounts& amounts, int dimensions) {
 
 void check_place(const char* path, const Location& location) {
   check_range(path, location.place, std::numeric_limits<int>::max() - 1);
+  const Point point = location.coordinates.value_or(Point{});
+  if (!std::isfinite(point.x) || !std::isfinite(point.y)) {
+    throw Fault{": has coordinates that are not finite"};
+  }
 }
 
 void check_windows(const TimeWindows& windows) {
