@@ -16,6 +16,7 @@ namespace {
 /// Without a time limit to share out, about this much of the input is in memory at once.
 constexpr std::size_t kPartBytes = 256 << 20;
 constexpr double kSecondsToReportTask = 2e-6;
+constexpr double kSecondsForReasons = 0.04;
 constexpr std::string_view kBlanks = " \t\r";
 
 struct Line {
@@ -70,9 +71,10 @@ Problem read_line(const LinesRun& run, Line& line) {
   return problem;
 }
 
-void write_line(const LinesRun& run, const Problem& problem, const Outcome& outcome, Line& line) {
+void write_line(const Problem& problem, const Outcome& outcome, const ExplainOptions& explaining,
+                Line& line) {
   Report report = make_report(problem, outcome.value());
-  add_reasons(problem, report, run.options.solve.deadline);
+  find_reasons(problem, report, explaining);
   report.warnings = std::move(line.warnings);
   std::ostringstream out;
   write_report(problem, report, out);
@@ -94,13 +96,16 @@ void answer_part(const LinesRun& run, std::span<Line> lines) {
   for_each_good([&](std::int64_t at) { problems[at] = read_line(run, lines[at]); });
 
   BatchOptions options = run.options;
+  ExplainOptions explaining;
   if (auto& deadline = options.solve.deadline) {
     double tasks = 0;
     for (const Problem& problem : problems) tasks += problem.tasks.size();
     *deadline -= after({}, kSecondsToReportTask * tasks).time_since_epoch();
+    explaining.deadline = after(*deadline, kSecondsForReasons + kSecondsToReportTask * tasks / 2);
   }
   const std::vector<Outcome> outcomes = solve_batch(problems, options);
-  for_each_good([&](std::int64_t at) { write_line(run, problems[at], outcomes[at], lines[at]); });
+  for_each_good(
+      [&](std::int64_t at) { write_line(problems[at], outcomes[at], explaining, lines[at]); });
 }
 
 /// Each rank answers every so many-th line, and all then have all answers.

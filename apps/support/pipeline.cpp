@@ -6,7 +6,6 @@
 
 #include "solver/replan/repair.hpp"
 #include "solver/schedule/pace.hpp"
-#include "waypost/explain.hpp"
 
 namespace waypost::app {
 namespace {
@@ -62,16 +61,12 @@ void search(const Order& order, SolveOptions options, const Problem& problem, Re
 }
 
 /// A search uses all its time, so this comes out of what a limit may be passed by.
-void give_reasons(const Order& order, std::optional<Clock::time_point> deadline,
-                  const Problem& problem, Report& report) {
+Clock::duration time_for_reasons(const Order& order, const Problem& problem) {
   constexpr double kGrace = 0.03;
   constexpr double kShareOfLimit = 0.02;
   constexpr double kPerTask = 2e-6;
-  if (deadline) {
-    *deadline += duration_of(kGrace + std::min(kShareOfLimit * order.time_limit.value_or(0),
-                                               kPerTask * problem.tasks.size()));
-  }
-  report.reasons = explain(problem, report.solution.plan, {deadline});
+  return duration_of(kGrace + std::min(kShareOfLimit * order.time_limit.value_or(0),
+                                       kPerTask * problem.tasks.size()));
 }
 
 void keep_steps(const SolveOptions& options, const Problem& problem, Report& report) {
@@ -117,7 +112,8 @@ Report answer(const Order& order, Problem& problem) {
   } else {
     require_usable_steps(problem, options);
     search(order, options, problem, report);
-    give_reasons(order, scheduled, problem, report);
+    if (scheduled) *scheduled += time_for_reasons(order, problem);
+    find_reasons(problem, report, {scheduled});
   }
   report.times.solving = stopwatch.lap();
 
@@ -131,6 +127,8 @@ Report answer(const Order& order, Problem& problem) {
 }
 
 void require_usable_steps(const Problem& problem, const SolveOptions& options) {
+  const auto has_steps = [](const Vehicle& vehicle) { return !vehicle.steps.empty(); };
+  if (std::ranges::none_of(problem.vehicles, has_steps)) return;
   if (!repairs_steps(problem, options)) plan_from_steps(problem);
 }
 

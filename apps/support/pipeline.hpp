@@ -7,7 +7,7 @@
 #include "apps/support/process.hpp"
 #include "apps/support/roads.hpp"
 #include "instances/report/report.hpp"
-#include "waypost/solve.hpp"
+#include "solver/solve.hpp"
 
 namespace waypost::app {
 
@@ -17,13 +17,13 @@ struct Order {
   Clock::time_point started = process_start();
   std::optional<double> time_limit;  ///< Seconds from `started` until the report is written.
   SolveOptions options;              ///< Its deadline follows from the two above.
-  Solver solver = solve;
+  Solver solver = solve_valid;
   bool plan_mode = false;
   bool geometry = false;
   Roads roads;
 };
 
-/// Fetches what road data the problem lacks, solves it, and schedules the plan.
+/// Fetches what road data a problem from a reader lacks, solves it, and schedules the plan.
 Report answer(const Order& order, Problem& problem);
 
 /// SolveOptions::effort for VROOM's exploration level. Levels past 0 to 5 count as the nearest.

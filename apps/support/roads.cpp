@@ -72,7 +72,7 @@ Router router_for(const Roads& roads, const std::string& profile) {
   std::string url = found->second;
   while (url.ends_with('/')) url.pop_back();
   const char* key = std::getenv("WAYPOST_ROUTER_KEY");
-  return {roads.router, url, profile, key != nullptr ? key : ""};
+  return {roads.router, url, profile, std::string(trim(key != nullptr ? key : ""))};
 }
 
 /// Names the tasks that no vehicle of the profile can get to, or back from.
@@ -193,7 +193,7 @@ void fill_matrices(const Roads& roads, bool geometry, const std::stop_token& sto
     profile.durations = found.durations;
     warn_of_unreachable(problem, index, warnings);
   }
-  validate(problem);
+  validate_matrices(problem);
 }
 
 void fill_geometry(const Roads& roads, const std::stop_token& stop, const Problem& problem,

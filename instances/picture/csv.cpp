@@ -2,6 +2,7 @@
 #include <ostream>
 
 #include "instances/picture/scene.hpp"
+#include "instances/text/lines.hpp"
 
 namespace waypost::picture {
 namespace {
@@ -18,16 +19,11 @@ std::string text_cell(std::string_view text) {
   return cell + '"';
 }
 
-/// The shortest digits that read back as the same number.
-std::string exact(double value) {
-  std::array<char, 32> digits;
-  return {digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr};
-}
-
 /// The text of each row, a cell at a time.
 class Table {
  public:
-  explicit Table(const Scene& scene) : scene_(scene) {
+  explicit Table(const Scene& scene)
+      : scene_(scene), has_reasons_(std::ranges::any_of(scene.unassigned, &Mark::reason)) {
     text_ = "vehicle,vehicle_description,step,type,id,description,assigned";
     if (scene.space != Space::scaled) text_ += scene.space == Space::globe ? ",lon,lat" : ",x,y";
     text_ += ",arrival,waiting_time,setup,service,departure,duration";
@@ -36,7 +32,7 @@ class Table {
     if (scene.used.soft_windows) cell("lateness");
     if (scene.used.rides) cell("ride_time");
     if (!scene.locks.empty()) cell("locked");
-    if (!scene.report.reasons.empty()) cell("reason_code,reason,proven");
+    if (has_reasons_) cell("reason_code,reason,proven");
     text_ += "\r\n";
   }
 
@@ -50,8 +46,8 @@ class Table {
     cell(text_cell(mark.description));
     cell(trail ? "yes" : "no");
     if (scene_.space != Space::scaled) {
-      cell(mark.at ? exact(mark.at->x) : "");
-      cell(mark.at ? exact(mark.at->y) : "");
+      cell(mark.at ? number_text(mark.at->x) : "");
+      cell(mark.at ? number_text(mark.at->y) : "");
     }
     const ScheduledStep step = trail ? *mark.step : ScheduledStep{};
     const auto quantity = [&](double value) { cell(trail ? scene_.quantity(value) : ""); };
@@ -68,7 +64,7 @@ class Table {
     if (scene_.used.soft_windows) quantity(step.lateness);
     if (scene_.used.rides) cell(step.ride_time ? scene_.quantity(*step.ride_time) : "");
     if (!scene_.locks.empty()) cell(mark.locked ? "yes" : "no");
-    if (!scene_.report.reasons.empty()) add_reason(mark.reason);
+    if (has_reasons_) add_reason(mark.reason);
     text_ += "\r\n";
   }
 
@@ -85,6 +81,7 @@ class Table {
   }
 
   const Scene& scene_;
+  bool has_reasons_;
   std::string text_;
 };
 

@@ -8,6 +8,7 @@
 #include "instances/report/json_stream.hpp"
 #include "instances/report/rules_used.hpp"
 #include "solver/check/route_rules.hpp"
+#include "solver/explain/examine.hpp"
 #include "solver/model/validate.hpp"
 
 namespace waypost {
@@ -33,11 +34,8 @@ class ReportWriter {
     json_.open('{');
     json_.key("code").number(0);
     summary(report);
-    auto why = report.reasons.begin();
-    json_.list("unassigned", report.schedule.unassigned, [&](int task) {
-      while (why != report.reasons.end() && why->task < task) ++why;
-      unassigned(task, why != report.reasons.end() && why->task == task ? &*why : nullptr);
-    });
+    json_.list("unassigned", report.schedule.unassigned,
+               [&](int task) { unassigned(task, reason_for(report, task)); });
     json_.list("routes", report.schedule.routes, [&](const ScheduledRoute& each) { route(each); });
     json_.key("optimal").boolean(report.solution.optimal);
     json_.key("method").text(report.solution.method);
@@ -74,7 +72,10 @@ class ReportWriter {
   void location(const Location& where) {
     if (where.coordinates) {
       json_.list("location", std::array{where.coordinates->x, where.coordinates->y},
-                 [&](double coordinate) { json_.number(coordinate); });
+                 [&](double coordinate) {
+                   const std::optional<std::int64_t> whole = as_whole(coordinate);
+                   whole ? json_.number(*whole) : json_.number(coordinate);
+                 });
     }
     if (problem_.places_given) json_.key("location_index").number(where.place);
   }
@@ -294,12 +295,18 @@ void add_reasons(const Problem& problem, Report& report,
   const Plan& plan = report.solution.plan;
   if (report.schedule.unassigned.empty() || !check(problem, plan).feasible()) return;
   if (deadline) *deadline += kGrace;
-  report.reasons = explain(problem, plan, {deadline});
+  find_reasons(problem, report, {deadline});
+}
+
+void find_reasons(const Problem& problem, Report& report, const ExplainOptions& options) {
+  report.reasons = reasons::examine(problem, report.solution.plan, options);
+  report.reasons_cut_short = report.reasons.size() < report.schedule.unassigned.size();
 }
 
 const Reason* reason_for(const Report& report, int task) {
   const auto found = std::ranges::lower_bound(report.reasons, task, {}, &Reason::task);
-  return found != report.reasons.end() && found->task == task ? &*found : nullptr;
+  if (found != report.reasons.end()) return found->task == task ? &*found : nullptr;
+  return report.reasons_cut_short ? &reasons::unexamined() : nullptr;
 }
 
 Report report_of(const Problem& problem, const Plan& plan) {

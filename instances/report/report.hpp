@@ -38,8 +38,9 @@ struct Report {
   ComputingTimes times;
   std::vector<std::string> warnings;  ///< For readers who cannot see standard error.
   std::vector<Milestone> history;     ///< For the page's convergence chart.
-  /// From explain(): one for each unassigned task, in their order. May be left empty.
+  /// From explain(), in the order of the unassigned tasks. May be left empty.
   std::vector<Reason> reasons;
+  bool reasons_cut_short = false;  ///< The tasks past the last reason are `not_examined`.
 };
 
 /// Sets the reasons, if the report has unassigned tasks and its plan is feasible. A search uses all
@@ -47,7 +48,10 @@ struct Report {
 void add_reasons(const Problem& problem, Report& report,
                  std::optional<std::chrono::steady_clock::time_point> deadline = std::nullopt);
 
-/// Null if the report has none.
+/// The same for a plan that is known to be feasible, with no time past the deadline.
+void find_reasons(const Problem& problem, Report& report, const ExplainOptions& options);
+
+/// Of an unassigned task. Null if the report has none.
 const Reason* reason_for(const Report& report, int task);
 
 /// For a plan that was found elsewhere. The rules that it breaks become the warnings.

@@ -173,7 +173,7 @@ inline void bind_solving(nb::module_& module) {
       [](const SharedProblem& problem, Limits limits, nb::handle progress, nb::handle stop,
          bool repair) {
         limits.given.repair = repair;
-        return answer(problem, limits, progress, stop, solve);
+        return answer(problem, limits, progress, stop, solve_valid);
       },
       plain, plain, or_none, or_none, plain);
   module.def(

@@ -235,9 +235,7 @@ class RouteCheck {
   }
 
   std::string in_file_units(double value) const {
-    std::ostringstream text;
-    text << std::setprecision(13) << value / itinerary_.problem.units.scale;
-    return text.str();
+    return replay::in_file_units(itinerary_.problem, value);
   }
 
   std::string clock(Wide ticks) const {
@@ -263,6 +261,12 @@ std::string_view name_of(TaskKind kind) {
 
 std::string name_of(const Task& task) {
   return std::string(name_of(task.kind)) + " " + std::to_string(task.id);
+}
+
+std::string in_file_units(const Problem& problem, double value) {
+  std::ostringstream text;
+  text << std::setprecision(13) << value / problem.units.scale;
+  return text.str();
 }
 
 Violation violation(const Problem& problem, Cause cause, int vehicle, int task,

@@ -14,6 +14,9 @@ std::string_view name_of(TaskKind kind);
 /// "job 17".
 std::string name_of(const Task& task);
 
+/// A time, distance or cost, for a message.
+std::string in_file_units(const Problem& problem, double value);
+
 /// Puts the names of the vehicle and the task, where they are not -1, before `what`.
 Violation violation(const Problem& problem, Cause cause, int vehicle, int task,
                     const std::string& what);

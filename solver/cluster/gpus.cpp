@@ -7,6 +7,7 @@
 #include "solver/cluster/island.hpp"
 #include "solver/cluster/threads.hpp"
 #include "solver/model/validate.hpp"
+#include "solver/solve.hpp"
 
 namespace waypost {
 namespace {
@@ -59,14 +60,13 @@ OnGpu take_first_gpu(SolveOptions& options) {
 }
 
 Solution solve_on_gpus(const Problem& problem, const SolveOptions& options) {
-  validate(problem);
   require_gpus(options.gpus);
   if (options.gpus.size() > 1 && repays_islands(problem)) {
     return share(problem, options, search_island);
   }
   SolveOptions alone = options;
   const OnGpu gpu = take_first_gpu(alone);
-  return solve(problem, alone);
+  return solve_valid(problem, alone);
 }
 
 Solution solve_exact_on_gpus(const Problem& problem, const ExactOptions& options) {

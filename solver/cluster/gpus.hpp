@@ -16,6 +16,7 @@ void set_device(SolveOptions& options, std::string_view text);
 [[nodiscard]] OnGpu take_first_gpu(SolveOptions& options);
 
 /// Each GPU is an island, as a rank is under MPI.
+/// `problem` must be valid.
 Solution solve_on_gpus(const Problem& problem, const SolveOptions& options);
 
 /// The GPUs divide `permutations` or `branch` between them. Any other method takes the first alone.

@@ -184,10 +184,6 @@ bool repays_islands(const Problem& problem) {
   return has_dispatch(problem) || !tsp::sole_vehicle(CompactProblem(problem).view());
 }
 
-bool has_parts(ExactMethod method) {
-  return method == ExactMethod::permutations || method == ExactMethod::branch;
-}
-
 RankSolver prover_of_parts(const ExactOptions& options) {
   return [=](Meetings& meetings, const Problem& problem, const SolveOptions& solve_options) {
     ExactOptions own = options;

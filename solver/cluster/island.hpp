@@ -2,6 +2,7 @@
 #pragma once
 
 #include "solver/cluster/meetings.hpp"
+#include "solver/exact/prove.hpp"
 #include "waypost/exact.hpp"
 
 namespace waypost {
@@ -15,8 +16,6 @@ Solution search_island(Meetings& meetings, const Problem& problem, SolveOptions 
 
 /// False for a valid problem that one GPU serves as well: a plain tour, or a small one.
 bool repays_islands(const Problem& problem);
-
-bool has_parts(ExactMethod method);
 
 /// Each rank takes one part of the orders, or of the tree. The method must have parts.
 RankSolver prover_of_parts(const ExactOptions& options);

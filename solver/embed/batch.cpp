@@ -7,7 +7,9 @@
 
 #include "solver/batch/convoy.hpp"
 #include "solver/batch/sharing.hpp"
+#include "solver/exact/prove.hpp"
 #include "solver/model/validate.hpp"
+#include "solver/solve.hpp"
 #include "solver/support/gpu.hpp"
 #include "solver/view/compact.hpp"
 #include "waypost/parallel.hpp"
@@ -58,8 +60,10 @@ class Batch {
     } else if (on_gpu() && options_.solve.prove_when_cheaper) {
       prove_together(suits_unasked_proof);
     }
-    if (!options_.exact && each_.solve.device != Device::cpu) search_together();
-    solve_the_rest();
+    const std::vector<int> sizes = sizes_of(unsettled());
+    Haste haste(each_.solve, std::reduce(sizes.begin(), sizes.end(), std::int64_t{0}));
+    if (!options_.exact && each_.solve.device != Device::cpu) search_together(haste);
+    solve_the_rest(haste);
     return std::move(outcomes_);
   }
 
@@ -95,6 +99,7 @@ class Batch {
   void prove_together(bool (*suits)(const Problem&)) {
     std::vector<std::size_t> indices;
     for (std::size_t index = 0; index < problems_.size(); ++index) {
+      if (cutoff_of(each_.solve).reached()) return;
       if (!suits(problems_[index])) continue;
       if (attempt(index, [&] { validate(problems_[index]); })) {
         indices.push_back(index);
@@ -123,11 +128,12 @@ class Batch {
     own.solve.threads = std::max(1, threads_ / gpus());
     std::vector<Solution> solutions;
     try {
-      solutions = solve_exact(group, own);
+      solutions = prove_small(group, own);
     } catch (const std::exception&) {
       return;  // Taken one by one, only the problem at fault gets the error.
     }
     for (std::size_t member = 0; member < indices.size(); ++member) {
+      if (!solutions[member].optimal) continue;
       outcomes_[indices[member]].solution = std::move(solutions[member]);
       settle(indices[member]);
     }
@@ -153,7 +159,7 @@ class Batch {
   }
 
   /// One lane's work.
-  void serve(Queue& queue) {
+  void serve(Queue& queue, Haste& haste) {
     const std::int64_t count = std::ssize(queue.indices);
     for (std::int64_t turn = queue.next++; turn < count; turn = queue.next++) {
       ExactOptions own = queue.options;
@@ -163,8 +169,11 @@ class Batch {
       }
       const std::size_t index = queue.indices[turn];
       attempt(index, [&] {
-        outcomes_[index].solution = options_.exact ? solve_exact(problems_[index], own)
-                                                   : solve(problems_[index], own.solve);
+        const Problem& problem = problems_[index];
+        std::optional<Solution> hasty = haste.plan_for(problem, std::min(queue.lanes, threads_));
+        outcomes_[index].solution = hasty            ? *std::move(hasty)
+                                    : options_.exact ? solve_exact(problem, own)
+                                                     : solve(problem, own.solve);
       });
       settle(index);
     }
@@ -176,7 +185,7 @@ class Batch {
     return sizes;
   }
 
-  void search_together() {
+  void search_together(Haste& haste) {
     const std::vector<std::size_t> left = unsettled();
     if (!search::sharing_repays(sizes_of(left), each_.solve)) return;
     std::vector<char> shares(left.size());
@@ -203,10 +212,10 @@ class Batch {
       // A proof would take the time of all the searches on its thread.
       own.prove_when_cheaper &= own.iterations || own.effort;
     }
-    serve_in_convoys(queue, search::searches_at_once(sizes, gpus()));
+    serve_in_convoys(queue, haste, search::searches_at_once(sizes, gpus()));
   }
 
-  void serve_in_convoys(Queue& queue, int at_once) {
+  void serve_in_convoys(Queue& queue, Haste& haste, int at_once) {
     const int threads = std::max(1, std::min(threads_, at_once) / gpus()) * gpus();
     search::Convoys convoys{.seats = (at_once + threads - 1) / threads};
     if constexpr (kWithCuda) convoys.make_launcher = gpu::make_launcher;
@@ -214,11 +223,11 @@ class Batch {
     convoys.on_device = queue.lanes / gpus();
     on_threads(threads, [&](int thread) {
       const OnGpu gpu = gpu_of(thread);
-      search::run_in_convoys(convoys, [&] { serve(queue); });
+      search::run_in_convoys(convoys, [&] { serve(queue, haste); });
     });
   }
 
-  void solve_the_rest() {
+  void solve_the_rest(Haste& haste) {
     Queue queue{unsettled(), each_};
     if (queue.indices.empty()) return;
     // One proof may take most of the memory.
@@ -228,7 +237,7 @@ class Batch {
     queue.options.solve.threads = std::max(1, threads_ / queue.lanes);
     on_threads(queue.lanes, [&](int thread) {
       const OnGpu gpu = gpu_of(thread);
-      serve(queue);
+      serve(queue, haste);
     });
   }
 

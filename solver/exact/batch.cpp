@@ -7,7 +7,9 @@
 #include "solver/exact/dispatch/proof.hpp"
 #include "solver/exact/dp/dp.hpp"
 #include "solver/exact/outcome.hpp"
+#include "solver/exact/prove.hpp"
 #include "solver/model/validate.hpp"
+#include "solver/solve.hpp"
 #include "solver/view/compact.hpp"
 #include "waypost/exact.hpp"
 #include "waypost/parallel.hpp"
@@ -30,6 +32,20 @@ struct Member {
   Effort effort;
 };
 
+template <class Action>
+void name_in_errors(std::size_t index, const Action& action) {
+  const auto named = [&](const std::exception& error) {
+    return "problems[" + std::to_string(index) + "]: " + error.what();
+  };
+  try {
+    action();
+  } catch (const OutOfReach& error) {
+    throw OutOfReach(named(error), error.seconds, error.bytes);
+  } catch (const InputError& error) {
+    throw InputError(named(error));
+  }
+}
+
 class Batch {
  public:
   Batch(std::span<const Problem> problems, const ExactOptions& options)
@@ -39,41 +55,12 @@ class Batch {
         solutions_(problems.size()) {}
 
   std::vector<Solution> run() {
-    for (std::size_t index = 0; index < problems_.size(); ++index) {
-      name_in_errors(index, [&] { validate(problems_[index]); });
-    }
-    if (options_.method == ExactMethod::automatic || options_.method == ExactMethod::dp) {
-      prove_small_ones();
-    }
-    for (std::size_t index = 0; index < problems_.size(); ++index) {
-      if (solutions_[index].optimal) continue;
-      name_in_errors(index, [&] { solutions_[index] = solve_exact(problems_[index], options_); });
-    }
-    return std::move(solutions_);
-  }
-
- private:
-  using Group = std::vector<std::size_t>;
-
-  template <class Action>
-  static void name_in_errors(std::size_t index, const Action& action) {
-    const auto named = [&](const std::exception& error) {
-      return "problems[" + std::to_string(index) + "]: " + error.what();
-    };
-    try {
-      action();
-    } catch (const OutOfReach& error) {
-      throw OutOfReach(named(error), error.seconds, error.bytes);
-    } catch (const InputError& error) {
-      throw InputError(named(error));
-    }
-  }
-
-  void prove_small_ones() {
+    const Cutoff cutoff = cutoff_of(options_.solve);
     const int threads = thread_count(options_.solve.threads);
     parallel_for(threads, std::ssize(problems_), [&](std::int64_t index) {
       const Problem& problem = problems_[index];
       if (problem.tasks.size() > kMostTasks || problem.vehicles.size() > kMaxSetSize) return;
+      if (cutoff.reached()) return;
       if (has_dispatch(problem)) return prove_alone(index);
       members_[index] = std::make_unique<Member>(problem);
       if (!members_[index]->effort.within(kMostEffort)) members_[index].reset();
@@ -87,9 +74,14 @@ class Batch {
     const bool on_gpu = placement_.device == Device::gpu;
     const std::vector<Group> groups = group(on_gpu ? std::min(kGroupBytes, max_bytes_ / 2) : 0);
     placement_.threads = 1;
-    parallel_for(on_gpu ? 1 : threads, std::ssize(groups),
-                 [&](std::int64_t index) { prove(groups[index]); });
+    parallel_for(on_gpu ? 1 : threads, std::ssize(groups), [&](std::int64_t index) {
+      if (!cutoff.reached()) prove(groups[index]);
+    });
+    return std::move(solutions_);
   }
+
+ private:
+  using Group = std::vector<std::size_t>;
 
   /// Problems with dispatch rules share no launches, so each gets a CPU thread unless the GPU was
   /// asked for.
@@ -153,11 +145,24 @@ class Batch {
 }  // namespace
 }  // namespace exact
 
+std::vector<Solution> prove_small(std::span<const Problem> problems, const ExactOptions& options) {
+  if (has_parts(options.method)) return std::vector<Solution>(problems.size());
+  return exact::Batch(problems, options).run();
+}
+
 std::vector<Solution> solve_exact(std::span<const Problem> problems, const ExactOptions& options) {
   if (options.known) throw InputError("known: is a plan for one problem, not for several");
   ExactOptions own = options;
   const OnGpu gpu = take_first_gpu(own.solve);
-  return exact::Batch(problems, own).run();
+  for (std::size_t index = 0; index < problems.size(); ++index) {
+    exact::name_in_errors(index, [&] { validate(problems[index]); });
+  }
+  std::vector<Solution> solutions = prove_small(problems, own);
+  for (std::size_t index = 0; index < problems.size(); ++index) {
+    if (solutions[index].optimal) continue;
+    exact::name_in_errors(index, [&] { solutions[index] = solve_exact(problems[index], own); });
+  }
+  return solutions;
 }
 
 }  // namespace waypost

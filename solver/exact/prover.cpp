@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "solver/embed/given_plan.hpp"
+#include "solver/exact/prove.hpp"
 
 namespace waypost::exact {
 
@@ -13,7 +14,7 @@ Prover::Prover(const CompactProblem& compact, const ExactOptions& options)
 }
 
 int Prover::parts(ExactMethod method) const {
-  return method == options_.method && method != ExactMethod::dp ? options_.parts : 1;
+  return method == options_.method && has_parts(method) ? options_.parts : 1;
 }
 
 bool Prover::accepts(const Forecast& forecast) const {

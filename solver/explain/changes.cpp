@@ -2,10 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <iomanip>
 #include <ranges>
 #include <set>
-#include <sstream>
 
 #include "solver/check/route_rules.hpp"
 #include "solver/model/dispatch.hpp"
@@ -69,10 +67,8 @@ Vehicle fresh_copy(const Problem& problem, int index) {
 }
 
 std::string number(const Problem& problem, const Change& change, std::int64_t value) {
-  if (!change.is_scaled() || problem.units.scale == 1) return std::to_string(value);
-  std::ostringstream text;
-  text << std::setprecision(13) << static_cast<double>(value) / problem.units.scale;
-  return text.str();
+  return change.is_scaled() ? replay::in_file_units(problem, static_cast<double>(value))
+                            : std::to_string(value);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <array>
 #include <deque>
 
+#include "solver/explain/examine.hpp"
 #include "solver/explain/obstacles.hpp"
 #include "solver/explain/openings.hpp"
 #include "solver/explain/remedy.hpp"
@@ -302,40 +303,58 @@ class Explainer {
 };
 
 }  // namespace
+
+const Reason& unexamined() {
+  static const Reason reason{-1, ReasonCode::not_examined, "No time was left to find out why."};
+  return reason;
+}
+
+std::vector<Reason> examine(const Problem& problem, const Plan& plan,
+                            const ExplainOptions& options) {
+  // Preparing begins with a copy of the problem, which cannot be cut short.
+  constexpr double kSecondsToPrepareTask = 8e-7;
+  const double to_prepare =
+      kSecondsToPrepareTask * (problem.tasks.size() + problem.vehicles.size());
+  std::int64_t left = std::ssize(problem.tasks);
+  for (const Route& route : plan.routes) left -= std::ssize(route.tasks);
+  std::vector<Reason> found;
+  if (left == 0 || share_left(options, to_prepare) < 1) return found;
+  try {
+    const Ties ties(problem, plan);
+    std::optional<Explainer> explainer;
+    if (!problem.vehicles.empty()) {
+      const double share = std::max(share_left(options, kSecondsForAll), 0.01);
+      explainer.emplace(ties, plan, options, std::llround(left / share));
+    }
+    for (int task = 0; task < std::ssize(problem.tasks); ++task) {
+      if (ties.served_by[task] >= 0) continue;
+      if (problem.tasks[task].kind == TaskKind::delivery) {
+        found.emplace_back(found.back()).task = task;
+      } else if (is_late(options)) {
+        break;
+      } else if (explainer) {
+        found.push_back(explainer->explain(task));
+      } else {
+        found.push_back({task, ReasonCode::fleet, "There is no vehicle.", true});
+      }
+    }
+  } catch (const CutShort&) {
+    return {};
+  }
+  return found;
+}
+
 }  // namespace reasons
 
 std::vector<Reason> explain(const Problem& problem, const Plan& plan,
                             const ExplainOptions& options) {
+  std::vector<Reason> found = reasons::examine(problem, plan, options);
   std::vector<bool> served(problem.tasks.size());
   for (const Route& route : plan.routes) {
     for (const int task : route.tasks) served[task] = true;
   }
-  const std::int64_t left = std::ranges::count(served, false);
-  std::vector<Reason> found;
-  if (left == 0) return found;
-  found.reserve(left);
-  std::optional<reasons::Ties> ties;
-  std::optional<reasons::Explainer> explainer;
-  try {
-    if (!problem.vehicles.empty() && !reasons::is_late(options)) {
-      const double share = std::max(reasons::share_left(options, reasons::kSecondsForAll), 0.01);
-      explainer.emplace(ties.emplace(problem, plan), plan, options, std::llround(left / share));
-    }
-  } catch (const CutShort&) {
-    ties.reset();
-  }
-  for (int task = 0; task < std::ssize(problem.tasks); ++task) {
-    if (served[task]) continue;
-    if (explainer && reasons::is_late(options)) explainer.reset();
-    if (problem.vehicles.empty()) {
-      found.push_back({task, ReasonCode::fleet, "There is no vehicle.", true});
-    } else if (problem.tasks[task].kind == TaskKind::delivery) {
-      found.emplace_back(found.back()).task = task;
-    } else if (explainer) {
-      found.push_back(explainer->explain(task));
-    } else {
-      found.push_back({task, ReasonCode::not_examined, "No time was left to find out why."});
-    }
+  for (int task = found.empty() ? 0 : found.back().task + 1; task < std::ssize(served); ++task) {
+    if (!served[task]) found.emplace_back(reasons::unexamined()).task = task;
   }
   return found;
 }

@@ -272,6 +272,10 @@ void validate_without_matrices(const Problem& problem) {
 
 void validate(const Problem& problem) {
   validate_without_matrices(problem);
+  validate_matrices(problem);
+}
+
+void validate_matrices(const Problem& problem) {
   const int size = problem.profiles.front().durations.size();
   const bool needs_distances = uses_distances(problem);
   std::vector<LongestLeg> longest;

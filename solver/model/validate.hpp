@@ -21,6 +21,9 @@ void validate(const Problem& problem);
 /// The part of validate() that does not look at the matrices.
 void validate_without_matrices(const Problem& problem);
 
+/// The rest of it, for a problem that has passed that part.
+void validate_matrices(const Problem& problem);
+
 /// Whether a vehicle or the balance limits or pays for distance, or some profile has distances.
 bool uses_distances(const Problem& problem);
 

@@ -142,7 +142,11 @@ class Tables(unittest.TestCase):
 
     def test_the_key_is_sent_and_no_proxy_is_used(self):
         router, proxy = MockRouter(self, "ors"), MockRouter(self)
-        env = os.environ | {"WAYPOST_ROUTER_KEY": "sesame", "http_proxy": proxy.url, "no_proxy": ""}
+        env = os.environ | {
+            "WAYPOST_ROUTER_KEY": "sesame\r",
+            "http_proxy": proxy.url,
+            "no_proxy": "",
+        }
         run("convert", "-", router.flag, given=day(grid(3)), env=env, check=True)
         self.assertEqual(router.requests[0][1]["Authorization"], "sesame")
         self.assertEqual(proxy.requests, [])

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <sstream>
 
 #include "instances/regress/tight.hpp"
 #include "waypost/eigen.hpp"
@@ -292,6 +293,64 @@ TEST(Batch, AnswersEveryProblemAfterAStopOrTheDeadline) {
       EXPECT_TRUE(check(problems[index], outcomes[index].value().plan).feasible());
     }
   }
+}
+
+TEST(Batch, SweepsInsteadOfSearchingWhenShortOfTime) {
+  std::vector<Problem> problems(3, generate({ProblemKind::cvrp, 40}));
+  problems[1].vehicles[0].steps = {{VehicleStep::Kind::task, 7}};
+  problems[2].tasks[0].service = -1;
+  const std::stop_source source;
+  source.request_stop();
+  for (const bool exact : {false, true}) {
+    const auto outcomes = solve_batch(problems, {{.stop = source.get_token()}, exact});
+    EXPECT_EQ(check(problems[0], outcomes[0].value().plan).assigned, 40);
+    EXPECT_THAT(outcomes[0].value().device_note, HasSubstr("before the search began"));
+    EXPECT_EQ(outcomes[1].value().plan, (Plan{{{0, {7}}}}));
+    EXPECT_THROW(outcomes[2].value(), InputError);
+  }
+}
+
+TEST(Reports, TasksWithNoTimeForAReasonSaySo) {
+  const Problem problem = generate({ProblemKind::pdptw, 6});
+  Report report = make_report(problem, {});
+  add_reasons(problem, report, std::chrono::steady_clock::time_point{});
+  std::ostringstream json;
+  std::ostringstream csv;
+  write_report(problem, report, json);
+  write_picture(problem, report, PictureFormat::csv, csv);
+  EXPECT_THAT(json.str(), HasSubstr("not_examined"));
+  EXPECT_THAT(csv.str(), HasSubstr("not_examined"));
+  add_reasons(problem, report);
+  EXPECT_EQ(reason_for(report, 5)->code, ReasonCode::not_placed);
+}
+
+TEST(Reports, FilesAreTheSameInAnyLocale) {
+  struct German : std::numpunct<char> {
+    char do_decimal_point() const override { return ','; }
+    char do_thousands_sep() const override { return '.'; }
+    std::string do_grouping() const override { return "\1"; }
+  };
+  const Problem problem = generate({ProblemKind::cvrp, 12});
+  const auto written = [&](const std::locale& locale) {
+    std::ostringstream out;
+    out.imbue(locale);
+    write_vrplib(problem, out);
+    write_json(problem, out);
+    write_picture(problem, make_report(problem, {}), PictureFormat::svg, out);
+    return out.str();
+  };
+  EXPECT_EQ(written({std::locale::classic(), new German}), written(std::locale::classic()));
+}
+
+TEST(Reports, AnyCoordinatesAreDrawnOrRefused) {
+  Problem problem = generate({ProblemKind::cvrp, 2});
+  problem.tasks[0].location.coordinates = {1e308, -1e308};
+  problem.tasks[1].location.coordinates = {-1e308, 1e308};
+  std::ostringstream svg;
+  write_picture(problem, make_report(problem, {}), PictureFormat::svg, svg);
+  EXPECT_THAT(svg.str(), testing::Not(testing::ContainsRegex("nan|inf")));
+  problem.tasks[1].location.coordinates = {0, NAN};
+  EXPECT_THAT(error_of([&] { solve(problem); }), HasSubstr("not finite"));
 }
 
 }  // namespace
