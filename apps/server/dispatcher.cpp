@@ -147,6 +147,7 @@ void Dispatcher::read(const std::shared_ptr<Run>& run, const Lane& present) {
   if (&lane == &present) return step(run);
   if (!lane.push(run, weight_of(work), step)) throw Refusal{queue_is_full()};
   run->mark_queued();
+  if (run->stop.stop_requested()) cancel(*run);  // That came while it was in no lane.
 }
 
 Lane& Dispatcher::lane_of(const Run::Work& work) {
