@@ -102,34 +102,50 @@ Problem load_problem(const std::string& path, const ReadOptions& options) {
   return problem;
 }
 
-OutputFile::OutputFile(const std::string& path) : name_(path), target_(path) {
-  if (path.empty() || is_standard_output(path)) {
-    name_ = "standard output";
-    return;
-  }
+void OutputFile::locate(const std::string& path) {
+  const bool is_standard = path.empty() || is_standard_output(path);
+  name_ = is_standard ? "standard output" : path;
+  target_ = path;
+  if (is_standard) return;
+  const fs::file_status status = fs::status(target_);
+  if (fs::is_directory(status)) throw std::system_error(EISDIR, std::generic_category());
+  if (fs::exists(status)) require(access(path.c_str(), W_OK) == 0);
+  mode_ = fs::exists(status) && !fs::is_regular_file(status) ? Mode::direct : Mode::replace;
+  if (mode_ == Mode::direct) return;
+  while (fs::is_symlink(target_)) target_ = target_.parent_path() / fs::read_symlink(target_);
+}
+
+void OutputFile::put(const std::function<void(std::ostream&)>& fill) const {
+  if (mode_ == Mode::standard_output) return fill_stream(std::cout, fill);
+  if (mode_ == Mode::direct) return fill_file(target_, fill);
+  const Draft draft(target_);
+  fill_file(draft.path(), fill);
+  draft.replace(target_);
+}
+
+OutputFile::OutputFile(const std::string& path) {
   try {
-    const fs::file_status status = fs::status(target_);
-    if (fs::is_directory(status)) throw InputError(name_ + ": is a folder, not a file");
-    if (fs::exists(status)) require(access(path.c_str(), W_OK) == 0);
-    mode_ = fs::exists(status) && !fs::is_regular_file(status) ? Mode::direct : Mode::replace;
-    if (mode_ == Mode::direct) return;
-    while (fs::is_symlink(target_)) target_ = target_.parent_path() / fs::read_symlink(target_);
-    const Draft trial(target_);
+    locate(path);
+    if (mode_ == Mode::replace) const Draft trial(target_);
   } catch (const std::system_error& error) {
-    throw InputError(name_ + ": cannot be written: " + error.code().message());
+    throw InputError(name_ + (error.code() == std::errc::is_a_directory
+                                  ? ": is a folder, not a file"
+                                  : ": cannot be written: " + error.code().message()));
   }
 }
 
 void OutputFile::write(const std::function<void(std::ostream&)>& fill) const {
   try {
-    if (mode_ == Mode::standard_output) return fill_stream(std::cout, fill);
-    if (mode_ == Mode::direct) return fill_file(target_, fill);
-    const Draft draft(target_);
-    fill_file(draft.path(), fill);
-    draft.replace(target_);
+    put(fill);
   } catch (const std::system_error& error) {
     throw std::runtime_error(name_ + ": cannot be written: " + error.code().message());
   }
+}
+
+void OutputFile::save(const std::string& path, const std::function<void(std::ostream&)>& fill) {
+  OutputFile file;
+  file.locate(path);
+  file.put(fill);
 }
 
 void OutputFile::append(const std::function<void(std::ostream&)>& fill) {

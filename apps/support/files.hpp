@@ -31,8 +31,17 @@ class OutputFile {
   /// was.
   void append(const std::function<void(std::ostream&)>& fill);
 
+  /// The same as constructing and writing, for a caller that wants the cause as an errno: it throws
+  /// std::system_error.
+  static void save(const std::string& path, const std::function<void(std::ostream&)>& fill);
+
  private:
   enum class Mode { standard_output, direct, replace };
+
+  OutputFile() = default;
+  /// These throw std::system_error.
+  void locate(const std::string& path);
+  void put(const std::function<void(std::ostream&)>& fill) const;
 
   std::string name_;
   std::filesystem::path target_;  ///< With symbolic links followed.

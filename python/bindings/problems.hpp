@@ -12,9 +12,11 @@
 #include <algorithm>
 #include <sstream>
 
+#include "apps/support/files.hpp"
 #include "apps/support/regression.hpp"
 #include "apps/support/roads.hpp"
 #include "instances/regress/tight.hpp"
+#include "python/bindings/archive.hpp"
 #include "waypost/waypost.hpp"
 
 namespace waypost::python {
@@ -75,6 +77,25 @@ inline Matrix borrowed(const Cells& cells) {
 
 inline std::string_view view_of(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
 
+template <class T>
+nb::bytes packed(T& value) {
+  const std::string bytes = Archive::pack(value);
+  return nb::bytes(bytes.data(), bytes.size());
+}
+
+/// Replaces the file whole or not at all. Returns an errno, or 0.
+inline int save(const nb::bytes& path, const nb::bytes& content) {
+  const std::string name(view_of(path));
+  const std::string_view bytes = view_of(content);
+  const nb::gil_scoped_release release;
+  try {
+    app::OutputFile::save(name, [&](std::ostream& out) { out << bytes; });
+    return 0;
+  } catch (const std::system_error& error) {
+    return error.code().value() != 0 ? error.code().value() : EIO;
+  }
+}
+
 /// `source` is JSON or, with `is_path`, a file's name. Warnings go to `notes`.
 inline SharedProblem load(const nb::bytes& source, bool is_path, const std::vector<Cells>& matrices,
                           std::optional<Rounding> rounding, Objective objective, ReadNotes& notes) {
@@ -123,6 +144,11 @@ inline std::string verdict_of(const Problem& problem, const StatedPlan& stated) 
 
 inline void bind_answer(nb::module_& module) {
   nb::class_<Answer>(module, "Answer")
+      .def("__getstate__", [](Answer& it) { return std::pair(it.problem, packed(it.report)); })
+      .def("__setstate__",
+           [](Answer& it, const std::pair<SharedProblem, nb::bytes>& state) {
+             new (&it) Answer{state.first, Archive::unpack<Report>(view_of(state.second))};
+           })
       .def_prop_ro("routes", [](const Answer& it) { return to_routes(it.report.solution.plan); })
       .def_prop_ro("unassigned", [](const Answer& it) { return it.report.schedule.unassigned; })
       .def_prop_ro("optimal", [](const Answer& it) { return it.report.solution.optimal; })
@@ -133,7 +159,8 @@ inline void bind_answer(nb::module_& module) {
           [](const Answer& it) { return it.report.schedule.totals.cost / it.problem->units.scale; })
       .def("explain",
            [](Answer& it) {
-             if (it.report.reasons.empty()) add_reasons(*it.problem, it.report);
+             if (it.report.reasons.empty() && !it.report.reasons_cut_short)
+               add_reasons(*it.problem, it.report);
            })
       .def("json",
            [](const Answer& it) {
@@ -212,6 +239,13 @@ inline void bind_problems(nb::module_& module) {
   nb::class_<ReadNotes>(module, "Notes").def(nb::init()).def_ro("warnings", &ReadNotes::warnings);
 
   nb::class_<Problem>(module, "Problem")
+      .def("__getstate__", &packed<Problem>)
+      .def("__setstate__",
+           [](Problem& it, const nb::bytes& state) {
+             auto problem = Archive::unpack<Problem>(view_of(state));
+             validate(problem);
+             new (&it) Problem(std::move(problem));
+           })
       .def_rw("name", &Problem::name)
       .def_ro("dimensions", &Problem::dimensions)
       .def_prop_ro("task_count", [](const Problem& it) { return it.tasks.size(); })
@@ -252,6 +286,7 @@ inline void bind_problems(nb::module_& module) {
 
   module.def("load", &load, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(),
              nb::arg());
+  module.def("save", &save);
   module.def("generate", &generated, nb::call_guard<nb::gil_scoped_release>());
   module.def("given", [](const SharedProblem& problem, const Routes& routes) {
     const Plan plan = to_plan(routes);

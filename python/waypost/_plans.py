@@ -80,8 +80,13 @@ class Solution:
         return self._text(format)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes the format that the file's extension names."""
-        Path(path).write_bytes(self._text(Path(path).suffix[1:].lower()).encode())
+        """Writes the format that the extension names. If that fails, an older file is kept."""
+        text = self._text(Path(path).suffix[1:].lower())
+        name = os.fsencode(path)
+        if b"\0" in name:
+            raise ValueError("embedded null byte")
+        if code := _core.save(name, text.encode()):
+            raise OSError(code, os.strerror(code), os.fspath(path))
 
     def _text(self, format: str) -> str:
         if format not in _FORMATS:

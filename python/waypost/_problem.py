@@ -87,6 +87,9 @@ class Problem:
         problem._core = core
         return problem
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: it for name, it in vars(self).items() if name not in ("_stops", "_indices")}
+
     @property
     def name(self) -> str:
         return self._core.name
