@@ -310,6 +310,15 @@ TEST(Batch, SweepsInsteadOfSearchingWhenShortOfTime) {
   }
 }
 
+TEST(Threads, ASolverWithNoTimeGivesAPlanAndGoesOnLater) {
+  Solver solver(generate({ProblemKind::cvrp, 1100}));
+  SolveOptions late = moves(100);
+  late.deadline = std::chrono::steady_clock::now();
+  const Solution first = solver.run(late);
+  EXPECT_THAT(first.device_note, HasSubstr("before the search began"));
+  EXPECT_TRUE(beats(solver.problem(), solver.run(moves(300)).plan, first.plan));
+}
+
 TEST(Reports, TasksWithNoTimeForAReasonSaySo) {
   const Problem problem = generate({ProblemKind::pdptw, 6});
   Report report = make_report(problem, {});
