@@ -8,7 +8,7 @@ option(WAYPOST_INSTALL "Add the rules that install the C++ package" ${PROJECT_IS
 option(WAYPOST_MPI "Let the command run under mpirun when MPI is found" ON)
 option(WAYPOST_PYTHON "Build the Python package, which needs nanobind" OFF)
 option(WAYPOST_BENCH "Build the benchmark programs" OFF)
-option(WAYPOST_UNITY "Compile each folder as one file, which speeds up a clean build" OFF)
+option(WAYPOST_UNITY "Compile many files as one, which speeds up a clean build" OFF)
 set(WAYPOST_SANITIZE "" CACHE STRING "What to pass to -fsanitize=; scripts/sanitize sets it")
 
 if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
@@ -41,7 +41,9 @@ endif()
 
 file(GLOB_RECURSE solver_sources CONFIGURE_DEPENDS solver/*.cpp)
 add_library(waypost_solver STATIC ${solver_sources})
-waypost_unite_folders(waypost_solver)
+waypost_unite(waypost_solver solver/search solver/exact solver/tour
+              "solver/(check|explain|model|replan|schedule)"
+              "solver/(enumerate|route_costs|rules|support|view)" solver)
 target_include_directories(waypost_solver PUBLIC include ${PROJECT_SOURCE_DIR})
 target_compile_definitions(waypost_solver PUBLIC WAYPOST_WITH_CUDA=$<BOOL:${WAYPOST_WITH_CUDA}>)
 target_link_libraries(waypost_solver PUBLIC Threads::Threads)

@@ -2,7 +2,7 @@ find_package(CLI11 2.1 REQUIRED)
 
 file(GLOB app_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(waypost_app STATIC ${app_sources})
-waypost_unite_folders(waypost_app)
+waypost_unite(waypost_app apps)
 target_link_libraries(waypost_app PUBLIC waypost_instances)
 
 # Only these files include CLI11. Nothing in them is hot, and -O1 halves their build time.
@@ -22,7 +22,7 @@ endif()
 if(WAYPOST_SERVER AND Boost_FOUND)
   file(GLOB server_sources CONFIGURE_DEPENDS server/*.cpp)
   add_library(waypost_server STATIC ${server_sources})
-  waypost_unite_folders(waypost_server)
+  waypost_unite(waypost_server apps)
   target_link_libraries(waypost_server PUBLIC waypost_app PRIVATE Boost::headers)
   target_compile_options(waypost_server PRIVATE $<$<CONFIG:Release>:-O1>)
   target_compile_definitions(waypost_server INTERFACE WAYPOST_WITH_SERVER=1)

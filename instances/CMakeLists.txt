@@ -3,7 +3,7 @@ find_package(nlohmann_json 3.10 REQUIRED)
 
 file(GLOB_RECURSE instances_sources CONFIGURE_DEPENDS *.cpp)
 add_library(waypost_instances STATIC ${instances_sources})
-waypost_unite_folders(waypost_instances)
+waypost_unite(waypost_instances instances)
 target_link_libraries(waypost_instances PUBLIC waypost_solver nlohmann_json::nlohmann_json)
 target_link_libraries(waypost_instances PRIVATE Eigen3::Eigen)
 include(picture/page/embed.cmake)

@@ -13,11 +13,14 @@ foreach(folder ${folders})
     list(APPEND sources ${cuda_sources})
   endif()
   add_executable(${target} ${sources})
+  waypost_unite(${target} "tests/(check|embed|exact|instances|tour)")
   target_link_libraries(${target} PRIVATE waypost_solver GTest::gmock GTest::gtest_main)
   target_compile_options(${target} PRIVATE $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<CONFIG:Release>>:-O1>)
   include(${CMAKE_CURRENT_SOURCE_DIR}/${folder}/link.cmake OPTIONAL)
   add_test(NAME ${folder} COMMAND ${target} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
+# The longest start first.
+set_tests_properties(embed exact search PROPERTIES COST 10)
 
 # The built program, run as a user runs it. These need only Python's standard library.
 find_package(Python3 3.10 COMPONENTS Interpreter)

@@ -7,12 +7,12 @@
 namespace waypost {
 namespace {
 
-constexpr int kMostStoredPlaces = 2000;
+constexpr int kMostDrawnPlaces = 2000;
 constexpr Seconds kDay = 10 * kHour;
 constexpr Seconds kTimestamp = 1'800'000'000;
 constexpr std::int64_t kSide = 30'000;  ///< Of the city, in metres.
 constexpr int kSkills = 4;
-constexpr auto kTypes = std::to_array({"van", "truck"});
+constexpr auto kVehicleTypes = std::to_array({"van", "truck"});
 
 /// Which features a problem has. Each is drawn by itself, so that they meet in every combination.
 struct Features {
@@ -101,7 +101,7 @@ class MixedGenerator {
     task.location = location(shares ? dice_.below(next_place_) : next_place_++);
     task.service = dice_.between(0, 12 * kMinute);
     if (has_.setup && dice_.chance(60)) task.setup = dice_.between(0, 5 * kMinute);
-    for (const char* type : kTypes) {
+    for (const char* type : kVehicleTypes) {
       if (!has_.per_type) break;
       if (dice_.chance(30)) task.service_per_type[type] = dice_.between(0, 20 * kMinute);
       if (has_.setup && dice_.chance(30)) task.setup_per_type[type] = dice_.between(0, 8 * kMinute);
@@ -138,7 +138,7 @@ class MixedGenerator {
   /// Straight-line metres times `scale`; if stored, with a detour of up to 40% on each leg.
   Matrix draw_matrix(double scale, int closed_percent) {
     Matrix straight(points_, {Metric::Rounding::nearest, scale});
-    if (straight.size() > kMostStoredPlaces) return straight;
+    if (straight.size() > kMostDrawnPlaces) return straight;
     std::vector<std::uint32_t> cells;
     cells.reserve(points_.size() * points_.size());
     for (int from = 0; from < straight.size(); ++from) {
@@ -192,7 +192,8 @@ class MixedGenerator {
     if (has_.open_routes && dice_.chance(50)) {
       (dice_.chance(30) ? vehicle.start : vehicle.end).reset();
     }
-    if (has_.per_type && dice_.chance(80)) vehicle.type = kTypes[dice_.below(kTypes.size())];
+    if (has_.per_type && dice_.chance(80))
+      vehicle.type = kVehicleTypes[dice_.below(kVehicleTypes.size())];
     vehicle.capacity = draw_amounts(3, 6);
     for (std::int64_t& capacity : vehicle.capacity) capacity *= 20;
     vehicle.skills = draw_skills(70);

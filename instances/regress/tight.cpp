@@ -9,7 +9,7 @@
 namespace waypost {
 namespace {
 
-constexpr Seconds kDay = 100;
+constexpr Seconds kShortDay = 100;
 
 class TightGenerator {
  public:
@@ -71,7 +71,7 @@ class TightGenerator {
     task.delivery = task.pickup = Amounts(problem_.dimensions);
     task.skills = skills(20);
     if (priorities_ && dice_.chance(60)) task.priority = dice_.below(4);
-    if (windows_ && dice_.chance(75)) task.windows = windows(0, 2 * kDay / 3, kDay / 3);
+    if (windows_ && dice_.chance(75)) task.windows = windows(0, 2 * kShortDay / 3, kShortDay / 3);
     return task;
   }
 
@@ -139,7 +139,7 @@ class TightGenerator {
     vehicle.skills = skills(65);
     if (windows_ && dice_.chance(70)) {
       vehicle.shift.open = dice_.between(0, 15);
-      vehicle.shift.close = dice_.between(2 * kDay / 3, 3 * kDay / 2);
+      vehicle.shift.close = dice_.between(2 * kShortDay / 3, 3 * kShortDay / 2);
     }
     if (breaks_) add_breaks(vehicle);
     if (rates_) draw_rates(vehicle);

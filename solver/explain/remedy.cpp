@@ -89,7 +89,7 @@ bool Remedies::add_time_changes(Remedy& remedy) const {
   const Ticks departure = now;
   each_stop(problem_, route, [&](int position, const Task* task, const Reload* reload) {
     const bool moved = go(task ? task->location.place : reload->location.place);
-    if (task == nullptr) {
+    if (reload != nullptr) {
       each_of_trip(problem_, route, position, true, await);
       now = opening(reload->windows, now) + kTicks * reload->service;
       return;

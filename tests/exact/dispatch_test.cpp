@@ -9,16 +9,6 @@ namespace {
 
 using enum ExactMethod;
 
-ExactOptions with(ExactMethod method, Device device = Device::cpu, int threads = 1) {
-  return {.method = method, .solve = {.iterations = 0, .threads = threads, .device = device}};
-}
-
-auto optimum(const Problem& problem, const ExactOptions& options) {
-  const Solution solution = solve_exact(problem, options);
-  EXPECT_TRUE(solution.optimal);
-  return rank_of(problem, solution.plan);
-}
-
 TEST(ExactDispatch, PermutationsAndDpFindWhatTryingEveryPlanOnTheCheckerFinds) {
   for (int seed = 0; seed < scaled(200); ++seed) {
     const Problem problem = dispatch_sample(1 + seed % 4, seed);

@@ -17,11 +17,6 @@ namespace {
 using enum ExactMethod;
 using testing::HasSubstr;
 
-/// With no moves the first plan is a poor one, so that branch has to find the optimum by itself.
-ExactOptions with(ExactMethod method, Device device = Device::cpu, int threads = 1) {
-  return {.method = method, .solve = {.iterations = 0, .threads = threads, .device = device}};
-}
-
 /// Every other one is tight; the rest go through the generator's kinds.
 Problem sample(int tasks, std::uint64_t seed) {
   const auto kind = static_cast<ProblemKind>(seed / 2 % 7);
@@ -30,12 +25,6 @@ Problem sample(int tasks, std::uint64_t seed) {
                                   : generate({.kind = kind, .size = size, .seed = seed});
   if (seed % 5 == 0) problem.objective = Objective::fleet_first;
   return problem;
-}
-
-auto optimum(const Problem& problem, const ExactOptions& options) {
-  const Solution solution = solve_exact(problem, options);
-  EXPECT_TRUE(solution.optimal);
-  return rank_of(problem, solution.plan);
 }
 
 TEST(Exact, EachMethodFindsWhatTryingEveryPlanOnTheCheckerFinds) {

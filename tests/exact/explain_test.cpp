@@ -21,10 +21,6 @@ Problem sample(int tasks, int seed) {
                        : generate({ProblemKind::mixed, tasks, std::uint64_t(seed), true});
 }
 
-Plan best_plan(const Problem& problem) {
-  return solve_exact(problem, {ExactMethod::dp, {.threads = 1, .device = Device::cpu}}).plan;
-}
-
 /// It allows every plan that `problem` does.
 Problem with_locks_as_skills(Problem problem) {
   constexpr std::uint32_t kFirstSkill = 1'000'000;

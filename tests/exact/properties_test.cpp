@@ -14,10 +14,6 @@ Problem sample(int seed) {
                        : generate({ProblemKind::mixed, tasks, std::uint64_t(seed), true});
 }
 
-Plan best_plan(const Problem& problem) {
-  return solve_exact(problem, {ExactMethod::dp, {.threads = 1, .device = Device::cpu}}).plan;
-}
-
 /// The jobs and shipments in reverse.
 Problem renumbered(const Problem& problem) {
   Problem other = problem;

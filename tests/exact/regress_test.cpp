@@ -19,7 +19,7 @@ std::vector<Problem> mixed(int count, int most_tasks) {
   return problems;
 }
 
-Plan best_plan(const Problem& problem) { return solve_exact(problem).plan; }
+Plan proven_plan(const Problem& problem) { return solve_exact(problem).plan; }
 
 TEST(Regress, OurSearchFindsTheOptimumOfSmallMixedProblems) {
   const RegressReport report =
@@ -33,7 +33,7 @@ TEST(Regress, ShrinksAFailureToWhatCausesIt) {
   const auto fears_setups = [](const Problem& problem) {
     const auto has_setup = [](const Task& task) { return task.setup > 0; };
     if (std::ranges::count_if(problem.tasks, has_setup) >= 2) throw std::runtime_error("setups");
-    return best_plan(problem);
+    return proven_plan(problem);
   };
   const RegressReport report = regress(mixed(30, 8), fears_setups, {.shrink = 30});
   ASSERT_GT(report.count(Verdict::crash), 2);
@@ -56,7 +56,7 @@ TEST(Regress, MeasuresTheGapAndAllowsWhatIsAsked) {
   const std::vector<Problem> problems{generate({.kind = ProblemKind::tsp, .size = 8})};
   const Plan in_order{{{0, {0, 1, 2, 3, 4, 5, 6, 7}}}};
   const double gap =
-      check(problems[0], in_order).cost / check(problems[0], best_plan(problems[0])).cost - 1;
+      check(problems[0], in_order).cost / check(problems[0], proven_plan(problems[0])).cost - 1;
   const auto heuristic = [&](const Problem& /*problem*/) { return Plan(in_order); };
   const RegressReport strict = regress(problems, heuristic, {.max_gap = gap * 0.99, .shrink = 0});
   EXPECT_EQ(strict.count(Verdict::miss), 1);

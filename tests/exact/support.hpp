@@ -1,12 +1,15 @@
 // What the tests of exact mode share.
 #pragma once
 
+#include <gtest/gtest.h>
+
 #include <cstdlib>
 #include <tuple>
 
 #include "instances/generate.hpp"
 #include "instances/regress/tight.hpp"
 #include "waypost/check.hpp"
+#include "waypost/exact.hpp"
 
 namespace waypost {
 
@@ -29,6 +32,21 @@ inline auto rank_of(const Problem& problem, const Plan& plan) {
                     result.assigned - result.prized, static_cast<double>(result.search_cost),
                     result.routes, static_cast<double>(result.driving_time),
                     static_cast<double>(result.distance));
+}
+
+/// With no moves the first plan is a poor one, so that branch has to find the optimum by itself.
+inline ExactOptions with(ExactMethod method, Device device = Device::cpu, int threads = 1) {
+  return {.method = method, .solve = {.iterations = 0, .threads = threads, .device = device}};
+}
+
+inline auto optimum(const Problem& problem, const ExactOptions& options) {
+  const Solution solution = solve_exact(problem, options);
+  EXPECT_TRUE(solution.optimal);
+  return rank_of(problem, solution.plan);
+}
+
+inline Plan best_plan(const Problem& problem) {
+  return solve_exact(problem, {ExactMethod::dp, {.threads = 1, .device = Device::cpu}}).plan;
 }
 
 /// Asks the checker about every choice of reloads from one task of one route on.

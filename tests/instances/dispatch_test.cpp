@@ -14,7 +14,7 @@ namespace {
 
 using Kind = VehicleStep::Kind;
 
-const std::string kDay = R"({
+const std::string kDispatchDay = R"({
   "vehicles": [{"id": 1, "start_index": 0, "capacity": [9]},
                {"id": 2, "start_index": 0, "capacity": [9], "steps": [{"type": "job", "id": 5}]}],
   "jobs": [{"id": 4, "location_index": 1, "delivery": [10]}, {"id": 5, "location_index": 1}],
@@ -62,10 +62,11 @@ TEST(Dispatch, AnErrorNamesThePlaceAndTheCause) {
       {root, R"("relations": [{"type": "one_of"}])", "relations[0].steps: must have from 2"},
   };
   for (const auto& [before, keys, message] : cases) {
-    EXPECT_THAT(refusal(replaced(kDay, before, std::string(keys).append(", ").append(before))),
-                HasSubstr(message));
+    EXPECT_THAT(
+        refusal(replaced(kDispatchDay, before, std::string(keys).append(", ").append(before))),
+        HasSubstr(message));
   }
-  const std::string locked = replaced(kDay, "\"steps\"", R"("lock": "vehicle", "steps")");
+  const std::string locked = replaced(kDispatchDay, "\"steps\"", R"("lock": "vehicle", "steps")");
   EXPECT_THAT(refusal(replaced(locked, "\"id\": 5,", R"("id": 5, "vehicle": 1,)")),
               HasSubstr("jobs[1]: is locked to both vehicles[0] and vehicles[1]"));
 }

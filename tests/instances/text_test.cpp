@@ -49,7 +49,7 @@ const std::string kLiLim = R"(3 50 1
 2 6 8  20 10 100 5 0 1
 )";
 
-std::string tsp(int size, const std::string& type, const std::string& rest) {
+std::string tsp_file(int size, const std::string& type, const std::string& rest) {
   return "TYPE: TSP\nDIMENSION: " + std::to_string(size) + "\nEDGE_WEIGHT_TYPE: " + type + "\n" +
          rest;
 }
@@ -147,16 +147,16 @@ TEST(Tsplib, EveryLayoutGivesTheSameMatrix) {
   for (const auto& [layout, numbers] : layouts) {
     std::string body = "EDGE_WEIGHT_FORMAT: " + layout;
     body.append("\nEDGE_WEIGHT_SECTION\n").append(numbers);
-    EXPECT_THAT(cells_of(weights(tsp(4, "EXPLICIT", body))),
+    EXPECT_THAT(cells_of(weights(tsp_file(4, "EXPLICIT", body))),
                 ElementsAre(0, 1, 2, 3, 1, 0, 4, 5, 2, 4, 0, 6, 3, 5, 6, 0))
         << layout;
-    EXPECT_THAT(refusal(tsp(4'000'000, "EXPLICIT", body)), HasSubstr("for DIMENSION 4000000"));
+    EXPECT_THAT(refusal(tsp_file(4'000'000, "EXPLICIT", body)), HasSubstr("for DIMENSION 4000000"));
   }
 }
 
 TEST(Tsplib, EveryWeightTypeFollowsItsDefinition) {
   const auto weight = [](const char* type, const std::string& from, const std::string& to) {
-    return weights(tsp(2, type, "NODE_COORD_SECTION\n1 " + from + "\n2 " + to))(0, 1);
+    return weights(tsp_file(2, type, "NODE_COORD_SECTION\n1 " + from + "\n2 " + to))(0, 1);
   };
   EXPECT_EQ(weight("EUC_2D", "0 0", "1.5 2"), 3);
   EXPECT_EQ(weight("CEIL_2D", "0 0", "1 1"), 2);

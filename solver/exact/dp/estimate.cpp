@@ -44,20 +44,20 @@ Density share_that_fits(const Model& model, const VehicleType& type) {
   return share;
 }
 
-struct Forecast {
+struct Pilot {
   Density density{};
   Density labels{};  ///< By size, for each live set.
 };
 
 /// Without foresight, which the caller allows for.
-Forecast forecast(const Model& model, int type) {
+Pilot run_pilot(const Model& model, int type) {
   const int tasks = model.tasks();
   const LabelShape shape(model, model.view.types[type]);
   const SolveOptions no_stop;
   Meter meter(no_stop, {kUnlimited, kUnlimited});
   const std::unique_ptr<Machine> machine = cpu_machine(1);
   Layers layers(*machine, {Driver{&model, type, nullptr, nullptr}}, tasks, false, shape.words());
-  Forecast result;
+  Pilot result;
   for (int size = 0; size <= std::min(kPilotSize, tasks); ++size) {
     const LayerCounts counts = layers.extend(meter, 0);
     if (counts.labels == 0) return result;
@@ -82,16 +82,16 @@ Forecast forecast(const Model& model, int type) {
   return result;
 }
 
-Effort label_effort(const Model& model, int type, const Forecast& forecast) {
+Effort label_effort(const Model& model, int type, const Pilot& pilot) {
   const int tasks = model.tasks();
   const LabelShape shape(model, model.view.types[type]);
   Effort effort{std::ldexp(kEntryWork, tasks), std::ldexp(kEntryBytes, tasks)};
   double widest = 0;
-  for (int size = 1; size <= tasks && forecast.density[size - 1] > 0; ++size) {
+  for (int size = 1; size <= tasks && pilot.density[size - 1] > 0; ++size) {
     const double slots = std::ldexp(choose(tasks, size), shape.foresight ? tasks - size : 0);
-    const double labels = slots * forecast.density[size] * forecast.labels[size];
-    const double steps = slots * forecast.density[size] * size * forecast.labels[size - 1];
-    const double front = forecast.labels[size] / size;
+    const double labels = slots * pilot.density[size] * pilot.labels[size];
+    const double steps = slots * pilot.density[size] * size * pilot.labels[size - 1];
+    const double front = pilot.labels[size] / size;
     effort.work += slots * slot_work(tasks, size) + steps * (shape.step_work() + 4 * front);
     effort.bytes += labels * sizeof(Trail);
     widest = std::max(widest, slots * sizeof(Slot) + labels * shape.words() * sizeof(Word));
@@ -114,7 +114,7 @@ Effort estimate_dp(const Model& model) {
   Density density{};
   for (int sample = 0; sample < sampled; ++sample) {
     const int type = static_cast<int>(sample * weight);
-    const Forecast expected = forecast(model, type);
+    const Pilot expected = run_pilot(model, type);
     const Effort effort = label_effort(model, type, expected);
     total.work += weight * effort.work;
     total.bytes += weight * effort.bytes;

@@ -5,7 +5,7 @@
 namespace waypost::tsp {
 namespace {
 
-constexpr int kReach = 50;  ///< How far into a segment a join is looked for, from each end.
+constexpr int kJoinReach = 50;  ///< How far into a segment a join is looked for, from each end.
 
 }  // namespace
 
@@ -150,7 +150,7 @@ Assembly::Join Assembly::cheapest_join(int subtour, Cost ceiling) const {
     const Segment& segment = segments_[index];
     const int count = cities_in(segment);
     for (int step = 0; step < count; ++step) {
-      if (step == kReach) step = std::max(step, count - kReach);
+      if (step == kJoinReach) step = std::max(step, count - kJoinReach);
       const int at = segment.first + step;
       try_candidates(at < ring_->size() ? at : at - ring_->size(), segment, best);
     }
