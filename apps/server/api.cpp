@@ -219,6 +219,7 @@ void Api::handle_kept(const Head& head, const Path& path, const std::shared_ptr<
   }
   if (head.method != "GET") dispatcher_.cancel(*kept.run);
   if (head.method == "DELETE") {
+    kept.run->forget();
     kept_.erase(found);
     return reply->send({204});
   }

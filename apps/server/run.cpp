@@ -44,8 +44,16 @@ void Run::publish(Status status) {
   const std::unique_ptr<Work> spent = status.is_final() ? std::move(work) : nullptr;
   const std::lock_guard lock(mutex_);
   status_ = std::move(status);
-  if (status_.is_final()) claim_.resize(status_.result.body ? status_.result.body->size() : 0);
+  if (status_.is_final()) {
+    claim_.resize(is_kept_ && status_.result.body ? status_.result.body->size() : 0);
+  }
   notify();
+}
+
+void Run::forget() {
+  const std::lock_guard lock(mutex_);
+  is_kept_ = false;
+  if (status_.is_final()) claim_.resize(0);
 }
 
 void Run::mark_queued() {

@@ -44,6 +44,8 @@ class Run {
   Status status() const;
   void watch(Watcher watcher);
   void publish(Status status);
+  /// Its result no longer counts as held, though a worker may have the run for a moment more.
+  void forget();
   /// Does nothing if a worker has taken the run further already.
   void mark_queued();
   void set_progress(double progress);
@@ -61,6 +63,7 @@ class Run {
   Status status_;
   std::vector<Watcher> watchers_;
   Claim claim_;
+  bool is_kept_ = kind == Kind::asynchronous;
 };
 
 }  // namespace waypost::server

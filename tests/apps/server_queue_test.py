@@ -58,8 +58,11 @@ class Queues(Served):
 
     def test_a_request_that_is_left_while_being_read_takes_no_place(self):
         self.occupy("--max-queue", 1)
-        self.begin("POST", "/", ENDLESS | {"padding": [0] * 100_000}).close()
-        self.assert_refused(self.ask("POST", "/", {"padding": [0] * 300_000}), 400, 2)
+        leaver = self.begin("POST", "/", ENDLESS | {"padding": [0] * 200_000})
+        for _ in range(3):  # Reading it has probably begun by then.
+            self.ask("GET", "/health")
+        leaver.close()
+        self.assert_refused(self.ask("POST", "/", {"padding": [0] * 400_000}), 400, 2)
         eventually(lambda: self.ask("POST", "/solves", ENDLESS).status == 202)
 
     def test_shorter_requests_pass_a_full_lane(self):
