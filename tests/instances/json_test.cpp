@@ -113,8 +113,9 @@ TEST(Json, KeysAndDepthAreCheckedInAnyValue) {
   const auto with_options = [](const std::string& value) {
     return replaced(kDay, "\"jobs\"", "\"options\": " + value + ", \"jobs\"");
   };
+  const std::string large = with_options("{" + keys + "\"last\": 1}");
   for (const std::string key : {"k0", "k31", "k32", "k99"}) {
-    EXPECT_THAT(refusal(with_options("{" + keys + '"' + key + "\": 1}")),
+    EXPECT_THAT(refusal(replaced(large, "last", key)),
                 HasSubstr("options." + key + ": this key appears twice"));
   }
   EXPECT_THAT(refusal(with_options("[[], [1, {\"a\": [2, ?")),
