@@ -12,6 +12,7 @@
 #include "solver/search/phases.hpp"
 #include "solver/search/start/sweep.hpp"
 #include "solver/solve.hpp"
+#include "solver/support/gpu.hpp"
 #include "solver/tour/solve_tour.hpp"
 #include "waypost/check.hpp"
 
@@ -32,7 +33,7 @@ double seconds_for_proof(const SolveOptions& options, int tasks) {
 }
 
 Solution unsearched(Plan plan, const SolveOptions& options) {
-  if (options.device == Device::gpu) require_gpu();
+  if (options.device == Device::gpu) require_gpu_by({search::Timer::now()});
   return {.plan = std::move(plan), .device_note = "the run ended before the search began"};
 }
 

@@ -14,9 +14,9 @@ namespace waypost::gpu {
 /// Bounds the registers of a thread, and so sets how many warps hide each other's waits.
 template <class Evaluator>
 inline constexpr int kBlocksOnProcessor = Evaluator::kGeneral     ? 4
-                                          : Evaluator::kShipments ? 6
-                                          : Evaluator::kDispatch  ? 7
-                                          : Evaluator::kWindows   ? 8
+                                          : Evaluator::kShipments ? 5
+                                          : Evaluator::kDispatch  ? 6
+                                          : Evaluator::kWindows   ? 7
                                                                   : 10;
 
 template <class Evaluator>

@@ -5,6 +5,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <limits>
 
 #include "solver/search/move/team.hpp"
 
@@ -20,6 +21,10 @@ struct WarpTeam {
     __syncwarp();
     if (lane() == 0) body();
     __syncwarp();
+  }
+
+  static __device__ __forceinline__ std::int32_t agreed(std::int32_t value) {
+    return __shfl_sync(kAll, value, 0);
   }
 
   template <class Body>
@@ -67,21 +72,39 @@ struct WarpTeam {
   __device__ __forceinline__ std::int32_t least(int count, const Value& value) const {
     std::int32_t least = std::numeric_limits<std::int32_t>::max();
 #pragma unroll 1
-    for (int index = lane(); index < count; index += kLanes) least = ::min(least, value(index));
+    for (int index = lane(); index < count; index += kLanes)
+      least = std::min<int>(least, value(index));
     return __reduce_min_sync(kAll, least);
   }
 
-  template <int Stops, class To, class From, class Body>
-  __device__ __forceinline__ void for_each_gap(int first, int last, bool /*symmetric*/,
-                                               const To& to, const From& from,
+  /// Each lane looks up the legs at one visit, and hands the way in to the next lane. A lane's
+  /// positions rise.
+  template <int Stops, bool Symmetric, class To, class From, class Body>
+  __device__ __forceinline__ void for_each_gap(int first, int last, const To& to, const From& from,
                                                const Body& body) const {
-    for_each(last + 1 - first, [&](int at) {
+    __syncwarp();
+    std::int32_t before[Stops] = {};
+#pragma unroll 1
+    for (int base = first - 1; base <= last; base += kLanes) {
+      const int position = std::min<int>(base + lane(), last);
       std::array<search::Way, Stops> ways;
+#pragma unroll
       for (int stop = 0; stop < Stops; ++stop) {
-        ways[stop] = {to(stop, first + at - 1), from(stop, first + at)};
+        const std::int32_t leg = to(stop, position);
+        ways[stop].out = Symmetric ? leg : from(stop, position);
+        ways[stop].in = __shfl_sync(kAll, lane() == kLanes - 1 ? before[stop] : leg, lane() - 1);
+        before[stop] = leg;
       }
-      body(first + at, ways);
-    });
+      if (position == base + lane() && position >= first) body(position, ways);
+    }
+    __syncwarp();
+  }
+
+  /// The cheapest of the members' own gaps; on a tie, the highest position.
+  static __device__ __forceinline__ search::Gap best_of(const search::Gap& mine) {
+    const Cost cost = lowest(mine.cost);
+    const int position = __reduce_max_sync(kAll, mine.cost == cost ? mine.position : -1);
+    return {cost, position, __reduce_max_sync(kAll, mine.position == position ? mine.second : -1)};
   }
 
   template <class Test, class Emit>
@@ -130,8 +153,16 @@ struct WarpTeam {
     return found;
   }
 
-  static __device__ __forceinline__ void clear_bits(std::uint32_t* mask, std::uint32_t bits) {
-    atomicAnd(mask, ~bits);
+  /// After a loop with an atomic in it, the compiler no longer counts on the lanes being in step.
+  template <class BitsOf>
+  __device__ __forceinline__ void clear_bits(int count, const BitsOf& bits) const {
+    __syncwarp();
+#pragma unroll
+    for (int base = 0; base < 2 * kLanes; base += kLanes) {
+      const search::Bits some = base + lane() < count ? bits(base + lane()) : search::Bits{};
+      if (some.mask != nullptr) atomicAnd(some.mask, ~some.bits);
+    }
+    __syncwarp();
   }
 
   template <class T, class Value, class Emit>
@@ -154,15 +185,19 @@ struct WarpTeam {
     __syncwarp();
   }
 
-  template <class T>
-  __device__ __forceinline__ void shift(T* items, int count, int distance) const {
+  template <class T, class... Others>
+  __device__ __forceinline__ void shift(T* items, int count, int distance,
+                                        Others*... others) const {
 #pragma unroll 1
     for (int top = count - 1; top >= 0; top -= kLanes) {
       const bool active = top >= lane();
       const int index = !active ? 0 : distance > 0 ? top - lane() : count - 1 - top + lane();
-      const T item = items[index];
-      __syncwarp();
-      if (active) items[index + distance] = item;
+      [&](const T item, const Others... other) {
+        __syncwarp();
+        if (!active) return;
+        items[index + distance] = item;
+        ((others[index + distance] = other), ...);
+      }(items[index], others[index]...);
     }
     __syncwarp();
   }
@@ -282,12 +317,6 @@ struct WarpTeam {
     const std::uint32_t low =
         __reduce_min_sync(kAll, my_high == high ? static_cast<std::uint32_t>(value) : ~0U);
     return static_cast<Cost>(static_cast<std::uint64_t>(high) << 32 | low);
-  }
-
-  static __device__ __forceinline__ search::Gap best_of(const search::Gap& mine) {
-    const Cost cost = lowest(mine.cost);
-    const int position = __reduce_max_sync(kAll, mine.cost == cost ? mine.position : -1);
-    return {cost, position, __reduce_max_sync(kAll, mine.position == position ? mine.second : -1)};
   }
 };
 

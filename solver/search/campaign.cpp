@@ -69,7 +69,10 @@ Campaign::Campaign(const CompactProblem& compact, const SolveOptions& options,
 
   engine_.set_note(options.device == Device::cpu ? "the CPU was asked for"
                                                  : "the job is too small to repay starting a GPU");
-  if (options.device == Device::gpu) engine_.move_to_gpu();
+  if (options.device == Device::gpu) {
+    require_gpu_by(budget_.cutoff());
+    engine_.move_to_gpu_if_awake();
+  }
   restart();
   report();
 }

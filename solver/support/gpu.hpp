@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 
+#include "solver/support/cutoff.hpp"
 #include "waypost/device.hpp"
 
 namespace waypost {
@@ -16,6 +17,13 @@ inline constexpr double kSecondsToCloseGpu = 0.12;
 
 /// Whether gpu_status() would return at once.
 bool gpu_is_started();
+
+/// Begins to start CUDA on another thread, once for the whole process.
+void wake_gpu();
+
+/// As require_gpu, but false if CUDA is still starting at the cutoff. It waits long enough in any
+/// case to learn that there is no driver.
+bool require_gpu_by(const Cutoff& cutoff);
 
 /// Throws DeviceError unless each of the GPUs with these numbers is usable.
 void require_gpus(std::span<const int> numbers);

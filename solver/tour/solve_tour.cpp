@@ -1,4 +1,5 @@
 #include "solver/tour/solve_tour.hpp"
+#include "solver/support/gpu.hpp"
 
 #include <algorithm>
 
@@ -142,7 +143,10 @@ std::optional<Solution> solve_tour(const CompactProblem& compact, const SolveOpt
   const ProblemView& view = compact.view();
   const std::optional<int> type = sole_vehicle(view);
   if (!type || view.tasks < kFewestTasks) return {};
-  if (options.device == Device::gpu) require_gpu();
+  // Tours are searched on the CPU, so a timed one does not wait for the GPU.
+  if (options.device == Device::gpu) {
+    require_gpu_by(options.deadline ? Cutoff{search::Timer::now()} : Cutoff{});
+  }
 
   const search::Budget budget = make_budget(options, view.tasks);
   Cutoff cutoff = budget.cutoff();

@@ -1,23 +1,10 @@
 #include "solver/search/backend/engine.hpp"
 
-#include <future>
-
 #include "solver/batch/convoy.hpp"
 #include "solver/support/gpu.hpp"
 #include "waypost/errors.hpp"
 
 namespace waypost::search {
-namespace {
-
-/// Static, so that a short search need not wait for it and yet a normal exit does.
-const std::shared_future<const GpuStatus&>& awakening() {
-  static const auto status = std::async(std::launch::async, gpu_status).share();
-  return status;
-}
-
-}  // namespace
-
-void wake_gpu() { awakening(); }
 
 Engine::Engine(const Tables& tables, int threads)
     : tables_(tables),
@@ -44,7 +31,7 @@ void Engine::move_to_gpu() {
 
 bool Engine::move_to_gpu_if_awake() {
   if (tried_gpu_) return false;
-  if (awakening().wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
+  if (!gpu_is_started()) {
     note_ = "the search ended before the GPU had started";
     return false;
   }

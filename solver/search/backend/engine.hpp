@@ -9,9 +9,6 @@
 
 namespace waypost::search {
 
-/// Begins to start CUDA on another thread, once for the whole process.
-void wake_gpu();
-
 /// Runs rounds on the CPU until it is moved to the GPU, and again after the GPU has failed. Within
 /// a convoy it starts on the GPU.
 class Engine {

@@ -1,17 +1,11 @@
 // The evaluator of the two fast tiers. An evaluator is all that a move knows of the rules; this
-// file describes each member, and general_evaluator.hpp has the same ones.
+// file and fast_routes.hpp describe each member, and general_evaluator.hpp has the same ones.
 #pragma once
 
 #include "solver/rules/skills.hpp"
-#include "solver/search/move/team.hpp"
-#include "solver/search/move/workspace.hpp"
+#include "solver/search/move/fast_routes.hpp"
 
 namespace waypost::search {
-
-WAYPOST_SHARED std::int32_t fast_leg(const TablesView& tables, int from, int to) {
-  if (tables.legs_from.data != nullptr) return tables.legs_from[from * tables.tasks.size + to];
-  return static_cast<std::int32_t>(tables.metric(tables.points[from], tables.points[to]));
-}
 
 WAYPOST_SHARED Cost overload_cost(float price, std::int32_t load, std::int32_t capacity) {
   return load > capacity ? static_cast<Cost>(price * static_cast<float>(load - capacity)) : 0;
@@ -31,14 +25,18 @@ WAYPOST_SHARED std::int32_t trip_overload(const TablesView& tables, int tasks, i
   return over;
 }
 
-template <class Team, bool Windows, bool LongRoutes = false, bool Prices = Team::kVectors&& Windows>
-class FastEvaluator {
+template <class Team, bool Windows, bool LongRoutes = false,
+          bool Prices = (Team::kVectors && Windows)>
+class FastEvaluator : public FastRoutes<Team, Windows> {
+  using Routes = FastRoutes<Team, Windows>;
   static_assert(!(Windows && LongRoutes), "neither folds nor joint edits keep track of times");
 
  public:
   using LegType = std::int32_t;
   using Space = Workspace<LegType, FastType>;
   using SlotType = Space::SlotType;
+  using Routes::space;
+  using typename Routes::Job;
   static constexpr bool kGeneral = false;
   static constexpr bool kShipments = false;
   /// It prices all gaps first, and only the cheapest are tested.
@@ -48,21 +46,8 @@ class FastEvaluator {
   static constexpr bool kDispatch = false;
   static constexpr bool kWindows = Windows;
 
-  /// What is looked up once for a job, before its gaps are tested.
-  struct Job {
-    int node;
-    FastTask task;
-    const std::int32_t* legs_to;
-    const std::int32_t* legs_from;
-  };
-
-  Space space;
-
   WAYPOST_SHARED FastEvaluator(const SearchState& state, Carver& memory)
-      : space(memory, state.capacity, kJoins),
-        state_(state),
-        earliest_(memory.take<std::int32_t>(Windows ? state.capacity : 0)),
-        minus_latest_(memory.take<std::int32_t>(Windows ? state.capacity : 0)),
+      : Routes(state, memory, kJoins),
         prices_(memory.take<std::int32_t>(Prices ? state.capacity : 0)) {}
 
   static WAYPOST_SHARED LegType leg(const SearchState& state, int /*type*/, int from, int to) {
@@ -131,33 +116,6 @@ class FastEvaluator {
     return slot.totals.load <= load_limit(slot);
   }
 
-  /// Computes what the gap tests need, for all slots. False if one of `changed` breaks a rule.
-  WAYPOST_SHARED bool summarise(std::uint32_t changed) {
-    if constexpr (Windows) {
-      Team{}.template chain<1>(earliest_, 0, space.size, 0, false,
-                               [&](int at) { return forward(at); });
-      Team{}.template chain<-1>(minus_latest_, space.size - 1, space.size, 0, false,
-                                [&](int at) { return backward(at); });
-      for (; changed != 0; changed &= changed - 1) {
-        const SlotType& slot = space.slots[lowest_bit(changed)];
-        const int start = slot.start;
-        const auto late = [&](int at) {
-          return earliest_[start + at] + space.visits[start + at + 1].leg >
-                 -minus_latest_[start + at + 1];
-        };
-        if (Team{}.first(slot.end - start, late) >= 0) return false;
-      }
-    }
-    return true;
-  }
-
-  /// A `trusting` move may pass over gaps that only a breach of the triangle inequality opens.
-  WAYPOST_SHARED Job job(int node, bool /*trusting*/) const {
-    const TablesView& tables = state_.tables;
-    const std::size_t row = tables.legs_from.data != nullptr ? node * tables.tasks.size : 0;
-    return {node, tables.tasks[node], tables.legs_to.data + row, tables.legs_from.data + row};
-  }
-
   /// The part of a job's cost on a route that is the same for every gap, but for the Opening, or
   /// kImpossible.
   WAYPOST_SHARED Cost entry_cost(const SlotType& slot, const Job& job) const {
@@ -168,111 +126,53 @@ class FastEvaluator {
     return overload(slot, load) - overload(slot, slot.totals.load);
   }
 
-  /// Sets the prices of the gaps in the `open` slots. False if it cannot.
-  WAYPOST_SHARED bool price_gaps(const Job& job, std::uint32_t open) {
-    for_each_gap<1>(&job, open, [this, stop = job.task](int position, const auto& ways) {
-      prices_[position] = detour(stop, position, ways[0]);
-    });
-    return true;
+  /// Whether `price_gaps` and `sweep` apply.
+  static WAYPOST_SHARED bool has_plain_gaps() { return true; }
+
+  /// Sets the prices of the gaps in the `open` slots.
+  WAYPOST_SHARED void price_gaps(const Job& job, std::uint32_t open) {
+    this->template for_each_gap<1>({job}, open,
+                                   [this, stop = job.task](int position, const auto& ways) {
+                                     prices_[position] = this->detour(stop, position, ways[0]);
+                                   });
   }
 
   /// By position: at most what the job adds to the legs there, or kNone if it does not fit.
   WAYPOST_SHARED const std::int32_t* prices() const { return prices_; }
 
+  /// The gap that `test` finds cheapest, where slots that are not `open` have an impossible entry.
+  /// It is for a warp, to which a loop without branches is worth more than the gaps it could skip.
+  WAYPOST_SHARED Gap sweep(const Job& job, std::uint32_t open) const {
+    Gap best;
+    this->template for_each_gap<1>({job}, open, [&](int position, const auto& ways) {
+      const auto next = space.visits[position];
+      const SlotType& slot = space.slots[next.slot()];
+      const Cost cost = slot.entry + Cost{ways[0].in + ways[0].out - next.leg} * slot.rules.rate;
+      if (fits(job.task, position, ways[0]) & !next.closed() & (cost <= best.cost)) {
+        best = {cost, position};
+      }
+    });
+    return Team::best_of(best);
+  }
+
   /// Calls `take(cost, second)` if the job may go before `position` for less than `limit`.
   template <class Take>
   WAYPOST_SHARED void test(const Job& job, const SlotType& slot, int position, const Cost& limit,
                            const Take& take) const {
-    const FastTask& task = job.task;
-    if constexpr (Windows) {
-      if ((earliest_[position - 1] > task.close) |
-          (task.open + task.work > -minus_latest_[position])) {
-        return;
-      }
-    }
-    const Way way = way_at(job, position);
+    if (!this->may_meet(job.task, position)) return;
+    const Way way = this->way_at(job, position);
     const auto next = space.visits[position];
     const Cost cost = slot.entry + Cost{way.in + way.out - next.leg} * slot.rules.rate;
-    if ((cost < limit) && fits(task, position, way) && !is_fold(next)) [[unlikely]]
+    if ((cost < limit) && fits(job.task, position, way) && !is_fold(next)) [[unlikely]]
       take(cost, -1);
   }
 
-  /// Puts the job in a gap that passed the test.
-  WAYPOST_SHARED void insert(const Job& job, int index, const Gap& gap) {
-    const SlotType& slot = space.slots[index];
-    const int position = gap.position;
-    const auto [in, out] = way_at(job, position);
-    RouteTotals totals = slot.totals;
-    totals.cost += Cost{in + out - space.visits[position].leg} * slot.rules.rate;
-    totals.load += job.task.demand;
-    if constexpr (Windows) {
-      Team{}.shift(earliest_ + position, space.size - position, 1);
-      Team{}.shift(minus_latest_ + position, space.size - position, 1);
-    }
-    space.insert(Team{}, index, position, {Space::VisitType::tag_of(job.node, index), in}, out,
-                 totals);
-    if constexpr (Windows) {
-      Team{}.template chain<1>(earliest_, position, slot.end - position, earliest_[position - 1],
-                               true, [&](int at) { return leave(at); });
-      Team{}.template chain<-1>(minus_latest_, position, position - slot.start,
-                                minus_latest_[position + 1], true,
-                                [&](int at) { return reach(at); });
-    }
-  }
-
  protected:
-  using TimeStep = Step<std::int32_t>;
-
-  /// The price of a stop that does not fit. With any other added it is still no road.
-  static constexpr std::int32_t kNone = 2 * kFastNoRoad;
+  using Routes::fits;
+  using Routes::state_;
 
   /// Of a visit that is not a start.
   static WAYPOST_SHARED bool is_fold(Space::VisitType visit) { return kJoins && visit.closed(); }
-
-  WAYPOST_SHARED std::int32_t leg_to(const Job& job, int from) const {
-    if (state_.tables.legs_from.data != nullptr) return job.legs_to[from];
-    return fast_leg(state_.tables, from, job.node);
-  }
-
-  WAYPOST_SHARED std::int32_t leg_from(const Job& job, int to) const {
-    if (state_.tables.legs_from.data != nullptr) return job.legs_from[to];
-    return fast_leg(state_.tables, job.node, to);
-  }
-
-  WAYPOST_SHARED Way way_at(const Job& job, int position) const {
-    return {leg_to(job, space.node(position - 1)), leg_from(job, space.node(position))};
-  }
-
-  /// `body(position, ways)` for the gaps of the `open` slots, and for all that lies between them.
-  template <int Stops, class Body>
-  WAYPOST_SHARED void for_each_gap(const Job* stops, std::uint32_t open, const Body& body) const {
-    const TablesView& tables = state_.tables;
-    Team{}.template for_each_gap<Stops>(
-        space.slots[highest_bit(open)].start + 1, space.slots[lowest_bit(open)].end,
-        tables.legs_to.data == tables.legs_from.data,
-        [&](int stop, int position) { return leg_to(stops[stop], space.node(position)); },
-        [&](int stop, int position) { return leg_from(stops[stop], space.node(position)); }, body);
-  }
-
-  /// The departure from a stop, or a time that is too late for anything.
-  static WAYPOST_SHARED std::int32_t departure(std::int32_t arrival, const FastTask& stop) {
-    const std::int32_t done = (arrival > stop.open ? arrival : stop.open) + stop.work;
-    return arrival > stop.close ? kFastHorizon + 1 : done;
-  }
-
-  /// Whether a stop can be put in a gap, loads aside.
-  WAYPOST_SHARED bool fits(const FastTask& stop, int position, Way way) const {
-    const bool drivable = way.in + way.out < kFastNoRoad;
-    if constexpr (!Windows) return drivable;
-    const std::int32_t done = departure(earliest_[position - 1] + way.in, stop);
-    return drivable & (done + way.out <= -minus_latest_[position]);
-  }
-
-  /// What it then adds to the legs, or kNone.
-  WAYPOST_SHARED std::int32_t detour(const FastTask& stop, int position, Way way) const {
-    const std::int32_t added = way.in + way.out - space.visits[position].leg;
-    return fits(stop, position, way) ? added : +kNone;
-  }
 
   static WAYPOST_SHARED std::int32_t load_limit(const SearchState& state, std::int32_t capacity) {
     return capacity + (state.settings.overload_price > 0 ? capacity / 2 : 0);
@@ -286,33 +186,6 @@ class FastEvaluator {
     return overload_cost(state_.settings.overload_price, load, slot.rules.capacity);
   }
 
-  /// From the earliest departure before the task at `position` to the earliest from it.
-  WAYPOST_SHARED TimeStep leave(int position) const {
-    const FastTask task = state_.tables.tasks[space.node(position)];
-    return {space.visits[position].leg + task.work, task.open + task.work};
-  }
-
-  /// From the latest arrival after the task at `position` to the latest at it, both negated.
-  WAYPOST_SHARED TimeStep reach(int position) const {
-    const FastTask task = state_.tables.tasks[space.node(position)];
-    return {space.visits[position + 1].leg + task.work, -task.close};
-  }
-
-  // The same for any visit: a terminal sets the clock anew.
-
-  WAYPOST_SHARED TimeStep forward(int position) const {
-    if (space.node(position) < state_.problem.tasks) return leave(position);
-    return {TimeStep::kVeryLow, space.slots[space.visits[position].slot()].rules.open};
-  }
-
-  WAYPOST_SHARED TimeStep backward(int position) const {
-    if (space.node(position) < state_.problem.tasks) return reach(position);
-    return {TimeStep::kVeryLow, -space.slots[space.visits[position].slot()].rules.close};
-  }
-
-  const SearchState& state_;
-  std::int32_t* earliest_;      ///< By position: the earliest departure.
-  std::int32_t* minus_latest_;  ///< By position: the latest arrival that keeps the route, negated.
   std::int32_t* prices_;
 };
 

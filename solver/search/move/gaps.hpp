@@ -44,10 +44,10 @@ WAYPOST_SHARED Gap cheapest_gap(M& move, const typename M::Evaluator::Job& job,
   const typename M::Team team;
   auto& evaluator = move.evaluator;
   const int tasks = move.tasks_in(job.node);
-  const std::uint32_t open = allowed & team.ballot(evaluator.space.slot_count, [&](int index) {
+  const std::uint32_t open = team.ballot(evaluator.space.slot_count, [&](int index) {
     auto& slot = move.slot(index);
     const Cost entry =
-        slot.length() + tasks > slot.room
+        (allowed >> index & 1) == 0 || slot.length() + tasks > slot.room
             ? kImpossible
             : evaluator.entry_cost(slot, job) + slot.opening.for_more(slot.length(), tasks);
     slot.entry = entry;
@@ -61,22 +61,43 @@ WAYPOST_SHARED Gap cheapest_gap(M& move, const typename M::Evaluator::Job& job,
     return GapRange{slot.start + 1, slot.end, slot.entry - shortcut};
   };
   const auto range_at = [&](int position) { return evaluator.space.visits[position].gap_owner(); };
+  const auto take = [&](const auto& slot, Gap gap, Gap& best) {
+    gap.cost = std::max(gap.cost, slot.entry - shortcut);
+    const bool blink = scramble(blinks + gap.position) < move.blink;
+    if (gap.cost < best.cost && !blink) best = gap;
+  };
   const auto offer = [&](int index, int position, Gap& best) {
     const auto& slot = move.slot(index);
     evaluator.test(job, slot, position, best.cost, [&](Cost cost, int second) {
-      cost = std::max(cost, slot.entry - shortcut);
-      const bool blink = scramble(blinks + position) < move.blink;
-      if (cost < best.cost && !blink) best = {cost, position, second};
+      take(slot, {cost, position, second}, best);
     });
   };
   if constexpr (M::Evaluator::kPrices) {
-    if (evaluator.price_gaps(job, open)) {
+    // On short routes, windows rule out more gaps than vector code gains.
+    const bool worth =
+        M::Evaluator::kShipments || evaluator.space.size > 16 * evaluator.space.slot_count;
+    if (evaluator.has_plain_gaps() && worth) {
+      evaluator.price_gaps(job, open);
       Gap best{limit};
       for (std::uint32_t left = open; left != 0; left &= left - 1) {
         const int index = lowest_bit(left);
         if (range_of(index).floor < best.cost) offer_by_price(move, index, offer, best);
       }
       return best;
+    }
+  } else if constexpr (!M::Evaluator::kGeneral && !M::Team::kVectors) {
+    if (evaluator.has_plain_gaps()) {
+      // Seldom is the cheapest gap overlooked, or a shortcut. Only then are all offered.
+      const Gap lowest = evaluator.sweep(job, open);
+      Gap best{limit};
+      if (lowest.cost >= limit) return best;
+      if constexpr (M::Evaluator::kDispatch) {
+        offer(range_at(lowest.position), lowest.position, best);
+        best = team.best_of(best);
+      } else {
+        take(move.slot(range_at(lowest.position)), lowest, best);
+      }
+      if (best.cost == lowest.cost) return best;
     }
   }
   if constexpr (M::Evaluator::kGeneral) {

@@ -161,16 +161,16 @@ WAYPOST_SHARED void hide_far_visits(M& move) {
 
   const int* near = neighbours_of_seed(move);
   const int count = std::min(settings.shown_neighbours, move.state.tables.neighbour_count);
-  Team{}.for_each(count, [&](int rank) {
+  const auto show = [&](int rank) {
     const Whereabouts found = move.whereabouts[near[rank]];
     int index = 0;
     while (index < slots && move.slot(index).route != found.route) ++index;
-    if ((long_ones >> index & 1) == 0) return;
+    if ((long_ones >> index & 1) == 0) return Bits{};
     Hidden& hidden = move.slot(index).hidden;
     const Hidden grid{0, hidden.size_bits};
-    Team::clear_bits(&hidden.chunks,
-                     grid.covering(found.position - margin, found.position + margin));
-  });
+    return Bits{&hidden.chunks, grid.covering(found.position - margin, found.position + margin)};
+  };
+  Team{}.clear_bits(count, show);
   // Neighbours may be scattered all along a route.
   Team{}.for_each(slots, [&](int index) {
     auto& slot = move.slot(index);

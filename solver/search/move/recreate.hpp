@@ -37,6 +37,24 @@ WAYPOST_SHARED void sort_removed(M& move) {
   });
 }
 
+/// Puts a job in a gap of slot `index`, and adds what that really costs.
+template <class M>
+WAYPOST_SHARED void insert(M& move, const typename M::Evaluator::Job& job, int index,
+                           const Gap& gap) {
+  const auto& slot = move.slot(index);
+  if constexpr (M::Evaluator::kGeneral || M::Evaluator::kDispatch) {
+    const Cost before = move.evaluator.price(slot);
+    const int length = slot.length();
+    move.evaluator.insert(job, index, gap);
+    move.delta +=
+        move.evaluator.price(slot) - before + slot.opening.for_more(length, slot.length() - length);
+  } else {
+    move.delta += slot.entry - slot.totals.cost;
+    move.evaluator.insert(job, index, gap);
+    move.delta += slot.totals.cost;
+  }
+}
+
 /// Whether the move may still be accepted, if all the jobs still to come find a place.
 template <class M>
 WAYPOST_SHARED bool serves_enough(const M& move) {
@@ -101,12 +119,8 @@ WAYPOST_SHARED bool recreate(M& move) {
       continue;
     }
     const int slot = space.visits[gap.position].slot();
-    const Cost before = move.evaluator.price(move.slot(slot));
-    const int length = move.slot(slot).length();
     move.moved += move.whereabouts[job.node].route != move.slot(slot).route ? 1 : 0;
-    move.evaluator.insert(job, slot, gap);
-    move.delta += move.evaluator.price(move.slot(slot)) - before +
-                  move.slot(slot).opening.for_more(length, move.slot(slot).length() - length);
+    insert(move, job, slot, gap);
     move.changed |= 1U << slot;
   }
   return true;

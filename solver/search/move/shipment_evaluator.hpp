@@ -26,22 +26,17 @@ class ShipmentEvaluator : public FastEvaluator<Team, true, false, true> {
 
   WAYPOST_SHARED ShipmentEvaluator(const SearchState& state, Carver& memory)
       : Base(state, memory),
-        sums_(memory.take<Sums>(state.capacity)),
+        loads_(memory.take<std::int32_t>(state.capacity)),
         detours_(memory.take<std::int32_t>(state.capacity)),
         deadlines_(memory.take<std::uint32_t>(state.capacity)) {}
 
   WAYPOST_SHARED bool summarise(std::uint32_t changed) {
     if (!Base::summarise(changed)) return false;
     Team{}.scan(
-        space.size, Sums{},
-        [&](int at) {
-          const int node = space.node(at);
-          const std::int32_t busy = space.visits[at].leg + state_.tables.tasks[node].work;
-          return Sums{static_cast<std::uint32_t>(busy), change_at(node)};
-        },
-        [&](int at, const Sums& sums) { sums_[at] = sums; });
-    spare_ = static_cast<std::int32_t>(Team{}.min(
-        space.size, [&](int at) { return spare_after(space.slots[space.visits[at].slot()], at); }));
+        space.size, 0, [&](int at) { return change_at(space.node(at)); },
+        [&](int at, std::int32_t load) { loads_[at] = load; });
+    spare_ = Team{}.least(
+        space.size, [&](int at) { return spare_after(space.slots[space.visits[at].slot()], at); });
     return spare_ >= 0;
   }
 
@@ -56,15 +51,14 @@ class ShipmentEvaluator : public FastEvaluator<Team, true, false, true> {
 
   /// A shipment's price in a gap is that of its pickup there, and of its delivery in the same gap
   /// or in the cheapest later one.
-  WAYPOST_SHARED bool price_gaps(const Job& job, std::uint32_t open) {
+  WAYPOST_SHARED void price_gaps(const Job& job, std::uint32_t open) {
     if (job.delivery.node < 0) return Base::price_gaps(job, open);
-    const typename Base::Job stops[] = {job, job.delivery};
     this->template for_each_gap<1>(
-        stops + 1, open, [this, stop = job.delivery.task](int at, const auto& ways) {
+        {job.delivery}, open, [this, stop = job.delivery.task](int at, const auto& ways) {
           const std::int32_t leave_by = -minus_latest_[at] - ways[0].out;
           const std::int32_t start_by = leave_by - stop.work;
           const std::int32_t arrive_by = start_by < stop.close ? start_by : stop.close;
-          deadlines_[at] = static_cast<std::uint32_t>(arrive_by - ways[0].in) - sums_[at - 1].busy;
+          deadlines_[at] = static_cast<std::uint32_t>(arrive_by - ways[0].in) - busy_[at - 1];
           detours_[at] = this->detour(stop, at, ways[0]);
         });
     const int last = space.slots[lowest_bit(open)].end;
@@ -74,12 +68,12 @@ class ShipmentEvaluator : public FastEvaluator<Team, true, false, true> {
       const bool ends = space.node(at) >= state_.problem.tasks;
       return ends ? TimeStep{TimeStep::kVeryLow, -kNone} : TimeStep{0, -detours_[at + 1]};
     });
-    this->template for_each_gap<2>(stops, open, [this, job](int at, const auto& ways) {
-      const std::int32_t together = both_in(job, at, ways[0].in, ways[1].out);
-      const std::int32_t apart = this->detour(job.task, at, ways[0]) - prices_[at];
-      prices_[at] = together < apart ? together : apart;
-    });
-    return true;
+    this->template for_each_gap<2>(
+        {job, job.delivery}, open, [this, job](int at, const auto& ways) {
+          const std::int32_t together = both_in(job, at, ways[0].in, ways[1].out);
+          const std::int32_t apart = this->detour(job.task, at, ways[0]) - prices_[at];
+          prices_[at] = together < apart ? together : apart;
+        });
   }
 
   /// The whole team makes this test together.
@@ -101,15 +95,15 @@ class ShipmentEvaluator : public FastEvaluator<Team, true, false, true> {
     if (last < position) return;
     const Way way = this->way_at(job, position);
     const std::int32_t back = this->leg_from(job.delivery, space.node(position));
-    const Cost together = cost(both_in(job, position, way.in, back));
+    const Cost together = cost(Team::agreed(both_in(job, position, way.in, back)));
     if (together < limit) take(together, position);
-    const std::int32_t alone = this->detour(job.task, position, way);
+    const std::int32_t alone = Team::agreed(this->detour(job.task, position, way));
     if (alone == kNone || last == position) return;
 
     // A departure before the gap that is as late as the pickup makes it.
     const std::int32_t pushed = Base::departure(earliest_[position - 1] + way.in, job.task) +
                                 way.out - space.visits[position].leg;
-    const std::uint32_t clock = static_cast<std::uint32_t>(pushed) - sums_[position - 1].busy;
+    const std::uint32_t clock = static_cast<std::uint32_t>(pushed) - busy_[position - 1];
     const auto later = [&](int index) {
       const int at = position + 1 + index;
       const std::int32_t detour = detours_[at];
@@ -124,22 +118,19 @@ class ShipmentEvaluator : public FastEvaluator<Team, true, false, true> {
 
   WAYPOST_SHARED void insert(const Job& job, int index, const Gap& gap) {
     for (int left = job.delivery.node < 0 ? 1 : 2; left > 0; --left) {
-      const typename Base::Job& stop = left == 2 ? job.delivery : job;
+      const typename Base::Job stop = left == 2 ? job.delivery : typename Base::Job(job);
       const int position = left == 2 ? gap.second : gap.position;
-      const std::int32_t replaced = space.visits[position].leg;
-      Team{}.shift(sums_ + position - 1, space.size - position + 1, 1);
-      Base::insert(stop, index, {0, position});
-      const Sums own{static_cast<std::uint32_t>(space.visits[position].leg + stop.task.work),
-                     change_at(stop.node)};
-      const Sums onward{static_cast<std::uint32_t>(space.visits[position + 1].leg - replaced), 0};
-      Team{}.for_each(space.slots[index].end + 1 - position, [&](int at) {
-        sums_[position + at] = sums_[position + at] + own + (at > 0 ? onward : Sums{});
-      });
+      const std::int32_t change = left == 2 ? -job.picked_up : job.picked_up - job.task.demand;
+      Base::insert(stop, index, {0, position}, loads_);
+      Team{}.once([&] { loads_[position] = loads_[position - 1] + change; });
+      Team{}.for_each(space.slots[index].end - position,
+                      [=, this](int at) { loads_[position + 1 + at] += change; });
     }
     spare_ = std::max(spare_ - std::max(job.picked_up, job.task.demand), 0);
   }
 
  private:
+  using Base::busy_;
   using Base::earliest_;
   using Base::kNone;
   using Base::minus_latest_;
@@ -147,23 +138,13 @@ class ShipmentEvaluator : public FastEvaluator<Team, true, false, true> {
   using Base::state_;
   using typename Base::TimeStep;
 
-  /// Up to and including a visit. Only differences within a route have a meaning.
-  struct alignas(8) Sums {
-    std::uint32_t busy = 0;  ///< Driving and work.
-    std::int32_t load = 0;
-
-    WAYPOST_SHARED Sums operator+(const Sums& next) const {
-      return {busy + next.busy, load + next.load};
-    }
-  };
-
   WAYPOST_SHARED std::int32_t change_at(int node) const {
     if (state_.problem.dimensions == 0) return 0;
     return static_cast<std::int32_t>(load_step(state_.problem, node, 0).change);
   }
 
   WAYPOST_SHARED std::int32_t spare_after(const SlotType& slot, int position) const {
-    return slot.rules.capacity - slot.totals.load - (sums_[position].load - sums_[slot.start].load);
+    return slot.rules.capacity - slot.totals.load - (loads_[position] - loads_[slot.start]);
   }
 
   /// The first visit from `first` on after which `amount` more cannot be aboard, or else `end`.
@@ -185,9 +166,9 @@ class ShipmentEvaluator : public FastEvaluator<Team, true, false, true> {
     return (legs < kFastNoRoad) & (done + out <= -minus_latest_[position]) ? added : +kNone;
   }
 
-  Sums* sums_;
+  std::int32_t* loads_;    ///< By position. Only differences within a slot count.
   std::int32_t* detours_;  ///< By position: of the delivery in hand.
-  /// By position: the latest departure before the gap that lets the delivery fit in, less `busy`.
+  /// By position: the latest departure before the gap that lets the delivery fit in, less `busy_`.
   std::uint32_t* deadlines_;
   std::int32_t spare_ = 0;  ///< So much more fits anywhere in the workspace.
 };

@@ -170,7 +170,7 @@ struct MoveSettings {
   int wild_percent = 0;     ///< That overlook a third of the gaps, not one in a hundred.
   int empty_slots = 1;
   int fold_length = 0;       ///< Routes longer than this are folded, if any are.
-  int shown_neighbours = 0;  ///< Of the seed, whose visits a folded route shows.
+  int shown_neighbours = 0;  ///< Of the seed, whose visits a folded route shows. Up to 64.
   int shown_margin = 1;      ///< Visits that it shows on either side of those.
   int passes = 3;            ///< Of a commit.
   int allure = 0;            ///< Prizes count for so many 256ths more than they are.

@@ -37,6 +37,12 @@ struct GapRange {
   Cost floor;
 };
 
+/// Some bits of a mask, or none.
+struct Bits {
+  std::uint32_t* mask = nullptr;
+  std::uint32_t bits = 0;
+};
+
 /// The legs into a stop that is put in a gap, and out of it.
 struct Way {
   std::int32_t in;
@@ -98,6 +104,10 @@ struct ThreadTeam {
     body();
   }
 
+  /// Returns a value that all members have computed alike. The GPU's compiler cannot see that of a
+  /// computed leg, and would guard every later step against members that have parted ways.
+  static std::int32_t agreed(std::int32_t value) { return value; }
+
   /// `body(index)` for each index below `count`, in no particular order.
   template <class Body>
   void for_each(int count, const Body& body) const {
@@ -145,19 +155,18 @@ struct ThreadTeam {
 
   /// `body(position, ways)` for the gaps from `first` to `last`, in no particular order. For each
   /// of `Stops` stops, the Way is `to(stop, position - 1)` and `from(stop, position)`, which are
-  /// one function if `symmetric`. The legs are looked up first, so that the rest is vector code.
-  template <int Stops, class To, class From, class Body>
-  void for_each_gap(int first, int last, bool symmetric, const To& to, const From& from,
-                    const Body& body) const {
+  /// one function if `Symmetric`. The legs are looked up first, so that the rest is vector code.
+  template <int Stops, bool Symmetric, class To, class From, class Body>
+  void for_each_gap(int first, int last, const To& to, const From& from, const Body& body) const {
     constexpr int kChunk = 512;
     std::int32_t ins[Stops][kChunk + 1];
     std::int32_t outs[Stops][kChunk + 1];
-    const auto* onward = symmetric ? ins : outs;
+    const auto* onward = Symmetric ? ins : outs;
     for (; first <= last; first += kChunk) {
       const int count = std::min(kChunk, last + 1 - first);
       for (int stop = 0; stop < Stops; ++stop) {
         for (int at = 0; at <= count; ++at) ins[stop][at] = to(stop, first - 1 + at);
-        if (symmetric) continue;
+        if (Symmetric) continue;
         for (int at = 1; at <= count; ++at) outs[stop][at] = from(stop, first - 1 + at);
       }
       WAYPOST_INDEPENDENT
@@ -199,8 +208,13 @@ struct ThreadTeam {
     return found;
   }
 
-  /// Members may call this on the same mask, inside one operation.
-  static void clear_bits(std::uint32_t* mask, std::uint32_t bits) { *mask &= ~bits; }
+  /// Clears the Bits `bits(index)` for each index below `count`, which is at most 64.
+  template <class BitsOf>
+  void clear_bits(int count, const BitsOf& bits) const {
+    for (int index = 0; index < count; ++index) {
+      if (const Bits some = bits(index); some.mask != nullptr) *some.mask &= ~some.bits;
+    }
+  }
 
   /// `emit(index, sum)` for each index below `count`, where the sum is of `total` and the values
   /// up to that index.
@@ -209,10 +223,11 @@ struct ThreadTeam {
     for (int index = 0; index < count; ++index) emit(index, total = total + value(index));
   }
 
-  /// Moves `count` items up by `distance`, or down if it is negative.
-  template <class T>
-  void shift(T* items, int count, int distance) const {
+  /// Moves `count` items up by `distance`, or down if it is negative. Parallel arrays may follow.
+  template <class T, class... Others>
+  void shift(T* items, int count, int distance, Others*... others) const {
     std::memmove(items + distance, items, count * sizeof(T));
+    (std::memmove(others + distance, others, count * sizeof(Others)), ...);
   }
 
   /// Starting from `value`, applies `step(p)` and stores the result in `values[p]`, for `count`

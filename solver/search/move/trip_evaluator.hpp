@@ -73,9 +73,7 @@ class TripEvaluator : public FastEvaluator<Team, true> {
   /// The most by which the jobs still to come may lower the cost.
   static WAYPOST_SHARED Cost credit() { return 0; }
 
-  WAYPOST_SHARED bool price_gaps(const Job& job, std::uint32_t open) {
-    return !has_trips() && Base::price_gaps(job, open);
-  }
+  WAYPOST_SHARED bool has_plain_gaps() const { return !has_trips(); }
 
   template <class Take>
   WAYPOST_SHARED void test(const Job& job, const SlotType& slot, int position, const Cost& limit,
@@ -113,6 +111,7 @@ class TripEvaluator : public FastEvaluator<Team, true> {
   }
 
  private:
+  using Base::departure;
   using Base::earliest_;
   using Base::minus_latest_;
   using Base::state_;
@@ -249,13 +248,9 @@ class TripEvaluator : public FastEvaluator<Team, true> {
       }
       if (cost < limit) take(cost, second);
     };
-    // The departure from a stop, or a time that is too late for anything.
-    const auto leave = [](std::int32_t arrival, const FastTask& stop) {
-      return arrival > stop.close ? kFastHorizon + 1 : std::max(arrival, stop.open) + stop.work;
-    };
     const bool released = job.release <= row(kLatest)[before];
     const std::int32_t held = job.release + row(kBusy)[before];
-    if (released && leave(std::max(earliest_[before], held) + in, task) + out <= latest) {
+    if (released && departure(std::max(earliest_[before], held) + in, task) + out <= latest) {
       offer(in + out, load + task.demand, 0, -1);
     }
 
@@ -267,15 +262,16 @@ class TripEvaluator : public FastEvaluator<Team, true> {
     if (is_task(before)) {
       const std::int32_t there = between(space.node(before), reload);
       const std::int32_t back = this->leg_to(job, reload);
-      if (leave(leave(std::max(free + there, job.release), stop) + back, task) + out <= latest) {
+      if (departure(departure(std::max(free + there, job.release), stop) + back, task) + out <=
+          latest) {
         offer(there + back + out, loaded, load - loaded + task.demand, kReloadBefore);
       }
     }
     if (is_task(position) && (released || first)) {
       const std::int32_t there = this->leg_from(job, reload);
       const std::int32_t back = between(reload, space.node(position));
-      const std::int32_t done = leave(std::max(free, held) + in, task);
-      if (leave(std::max(done + there, earliest_[before]), stop) + back <= latest) {
+      const std::int32_t done = departure(std::max(free, held) + in, task);
+      if (departure(std::max(done + there, earliest_[before]), stop) + back <= latest) {
         offer(in + there + back, loaded + task.demand, load - loaded, kReloadAfter);
       }
     }

@@ -95,11 +95,11 @@ struct Workspace {
   WAYPOST_SHARED int node(int position) const { return visits[position].node(); }
 
   /// Puts `added` before `position` in `slot`, whose totals become `totals`. The visit that was
-  /// there is now reached by `onward`.
-  template <class Team>
+  /// there is now reached by `onward`. Room is made in the `rows` too, which go by position.
+  template <class Team, class... Rows>
   WAYPOST_SHARED void insert(const Team& team, int slot, int position, const VisitType& added,
-                             const LegType& onward, const RouteTotals& totals) {
-    team.shift(visits + position, size - position, 1);
+                             const LegType& onward, const RouteTotals& totals, Rows*... rows) {
+    team.shift(visits + position, size - position, 1, rows + position...);
     ++size;
     team.for_each(slot + 1, [&](int later) {
       ++slots[later].end;

@@ -13,6 +13,8 @@ namespace {
 
 /// A matrix of more nodes than this misses the cache, and computing a leg is as quick.
 constexpr int kMostNodesToStore = 3100;
+/// Moves count the cells of a matrix in 32 bits.
+constexpr int kMostNodesToIndex = 65'535;
 constexpr int kRowsForOneThread = 128;
 /// A smaller problem can afford the general tier, which also finds the places for a shipment that
 /// only a breach of the triangle inequality opens.
@@ -260,7 +262,8 @@ std::optional<FastTables> make_fast_tables(const ProblemView& problem, const Wor
   const bool large = problem.nodes.size > kMostNodesToStore;
   const bool computed = large && is_planar(problem, *base);
   if (large && !computed &&
-      (durations.cells.size == 0 || problem.nodes.size > durations.size * 3 / 2)) {
+      (durations.cells.size == 0 || problem.nodes.size > kMostNodesToIndex ||
+       problem.nodes.size > durations.size * 3 / 2)) {
     return {};
   }
   const Cost longest =

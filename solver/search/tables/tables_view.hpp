@@ -26,7 +26,7 @@ struct alignas(16) FastTask {
   std::int32_t work;
 };
 
-struct alignas(16) FastType {
+struct alignas(8) FastType {
   std::int32_t rate;  ///< The cost of one unit of a leg.
   std::int32_t capacity;
   std::int32_t open;
