@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "apps/support/files.hpp"
+#include "apps/support/pipeline.hpp"
 #include "apps/support/process.hpp"
 #include "apps/support/ranks.hpp"
 #include "instances/input.hpp"
@@ -100,8 +101,9 @@ void answer_part(const LinesRun& run, std::span<Line> lines) {
   if (auto& deadline = options.solve.deadline) {
     double tasks = 0;
     for (const Problem& problem : problems) tasks += problem.tasks.size();
-    *deadline -= after({}, kSecondsToReportTask * tasks).time_since_epoch();
-    explaining.deadline = after(*deadline, kSecondsForReasons + kSecondsToReportTask * tasks / 2);
+    const double writing = kSecondsToReportTask * tasks;
+    *deadline -= after({}, writing + slack_for(writing, *deadline)).time_since_epoch();
+    explaining.deadline = after(*deadline, kSecondsForReasons + writing / 2);
   }
   const std::vector<Outcome> outcomes = solve_batch(problems, options);
   for_each_good(

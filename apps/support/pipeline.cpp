@@ -102,9 +102,12 @@ Report answer(const Order& order, Problem& problem) {
   std::optional<Clock::time_point> scheduled = end;
   if (end) {
     const bool asks_router = order.geometry && !order.roads.straight_line;
-    traced = *end - duration_of(seconds_to_write(problem));
+    const double writing = seconds_to_write(problem);
+    const double replaying = seconds_to_replay(problem);
+    // The plan is replayed twice: by the checker, within the solver's time, and for its schedule.
+    traced = *end - duration_of(writing + slack_for(writing + 2 * replaying, *end));
     scheduled = *traced - duration_of(asks_router ? seconds_to_trace(read, *end) : 0);
-    options.deadline = *scheduled - duration_of(seconds_to_replay(problem));
+    options.deadline = *scheduled - duration_of(replaying);
   }
 
   if (order.plan_mode) {
@@ -124,6 +127,11 @@ Report answer(const Order& order, Problem& problem) {
     report.times.routing = stopwatch.lap();
   }
   return report;
+}
+
+double slack_for(double expected, Clock::time_point end) {
+  constexpr double kMostShare = 0.15;
+  return std::min(1.5 * expected, kMostShare * std::max(Span(end - Clock::now()).count(), 0.0));
 }
 
 void require_usable_steps(const Problem& problem, const SolveOptions& options) {

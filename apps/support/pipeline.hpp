@@ -26,6 +26,10 @@ struct Order {
 /// Fetches what road data a problem from a reader lacks, solves it, and schedules the plan.
 Report answer(const Order& order, Problem& problem);
 
+/// More seconds to keep for work that is `expected` to take so many before `end`, since a busy
+/// machine takes over twice as long. It is never much of the time that is left.
+double slack_for(double expected, Clock::time_point end);
+
 /// SolveOptions::effort for VROOM's exploration level. Levels past 0 to 5 count as the nearest.
 double effort_of_level(double level);
 
