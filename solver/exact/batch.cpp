@@ -158,9 +158,17 @@ std::vector<Solution> solve_exact(std::span<const Problem> problems, const Exact
     exact::name_in_errors(index, [&] { validate(problems[index]); });
   }
   std::vector<Solution> solutions = prove_small(problems, own);
+  std::int64_t tasks_left = 0;
+  for (std::size_t index = 0; index < problems.size(); ++index) {
+    tasks_left += solutions[index].optimal ? 0 : std::ssize(problems[index].tasks);
+  }
+  Haste haste(own.solve, tasks_left);
   for (std::size_t index = 0; index < problems.size(); ++index) {
     if (solutions[index].optimal) continue;
-    exact::name_in_errors(index, [&] { solutions[index] = solve_exact(problems[index], own); });
+    exact::name_in_errors(index, [&] {
+      std::optional<Solution> hasty = haste.plan_for(problems[index], 1);
+      solutions[index] = hasty ? *std::move(hasty) : solve_exact(problems[index], own);
+    });
   }
   return solutions;
 }

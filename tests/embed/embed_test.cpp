@@ -308,6 +308,10 @@ TEST(Batch, SweepsInsteadOfSearchingWhenShortOfTime) {
     EXPECT_EQ(outcomes[1].value().plan, (Plan{{{0, {7}}}}));
     EXPECT_THROW(outcomes[2].value(), InputError);
   }
+  problems.pop_back();
+  const auto unproven = solve_exact(problems, {.solve = {.stop = source.get_token()}});
+  EXPECT_THAT(unproven[0].device_note, HasSubstr("before the search began"));
+  EXPECT_EQ(unproven[1].plan, (Plan{{{0, {7}}}}));
 }
 
 TEST(Threads, ASolverWithNoTimeGivesAPlanAndGoesOnLater) {
