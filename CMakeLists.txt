@@ -49,6 +49,7 @@ target_compile_definitions(waypost_solver PUBLIC WAYPOST_WITH_CUDA=$<BOOL:${WAYP
 target_link_libraries(waypost_solver PUBLIC Threads::Threads)
 if(WAYPOST_WITH_CUDA)
   file(GLOB_RECURSE gpu_sources CONFIGURE_DEPENDS gpu/*.cu)
+  waypost_unite_cuda(gpu_sources "/gpu/search/tier_[a-z_]+[.]cu$")
   target_sources(waypost_solver PRIVATE ${gpu_sources})
   target_link_libraries(waypost_solver PUBLIC CUDA::cudart_static)
 endif()

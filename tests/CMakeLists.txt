@@ -37,4 +37,5 @@ if(Python3_FOUND)
     set_tests_properties(${name} PROPERTIES
       ENVIRONMENT WAYPOST=$<TARGET_FILE:waypost> SKIP_RETURN_CODE 5)
   endforeach()
+  set_tests_properties(page PROPERTIES COST 20)
 endif()

@@ -294,7 +294,7 @@ struct WarpTeam {
 
   template <class T>
   static __device__ __forceinline__ T from_lane(const T& value, int source) {
-    auto words = std::bit_cast<std::array<int, sizeof(T) / sizeof(int)>>(value);
+    auto words = std::bit_cast<std::array<std::int32_t, sizeof(T) / 4>>(value);
     for (int& word : words) word = __shfl_sync(kAll, word, source & (kLanes - 1));
     return std::bit_cast<T>(words);
   }
