@@ -42,7 +42,9 @@ void propose_plainly(const SearchState& state, int individual, int proposal, std
   propose<ThreadTeam, Evaluator>(state, individual, proposal, memory);
 }
 
-#ifdef __x86_64__
+// A sanitizer's build has no vector code, so a second copy would only make it slower to compile.
+#if defined(__x86_64__) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+#define WAYPOST_WITH_AVX2
 template <class Evaluator>
 [[gnu::flatten, gnu::target("avx2,bmi,bmi2,popcnt")]] void propose_with_avx2(
     const SearchState& state, int individual, int proposal, std::byte* memory) {
@@ -53,7 +55,7 @@ template <class Evaluator>
 /// The same move, in the widest vector code that this processor runs.
 template <class Evaluator>
 auto* fastest_propose() {
-#ifdef __x86_64__
+#ifdef WAYPOST_WITH_AVX2
   if constexpr (Evaluator::kPrices) {
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) {
       return &propose_with_avx2<Evaluator>;
