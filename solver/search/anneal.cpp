@@ -155,10 +155,9 @@ void anneal(Campaign& campaign) {
     const double left = std::max(1 - begun, 1e-9);
     const double share = std::max(std::min(left / kGenerations, campaign.longest_share()),
                                   campaign.shortest_share());
-    const double elapsed = std::min(1.0, (budget.spent() - begun + share / 2) / left);
-    const double progress = elapsed * (1 - 0.0 * (1 - elapsed));
+    const double progress = std::min(1.0, (budget.spent() - begun + share / 2) / left);
     const double generations = share / left * kGenerations;
-    const bool last = elapsed > 1 - std::max(0.02, share / left);
+    const bool last = progress > 1 - std::max(0.02, share / left);
 
     price.start_if_safe(campaign, population, progress);
     const auto overloaded = [](const Individual& one) { return one.overload > 0; };

@@ -58,7 +58,7 @@ Shape choose_shape(const Budget& budget, const Engine& engine, const Tables& tab
 }
 
 Shape shape_at(Shape shape, const Tables& tables, int routes, double progress) {
-  const double for_each_part = 5.0 + 11.0 * progress * progress;
+  const double for_each_part = 5 + 11 * progress * progress;
   const double most = std::max(for_each_part * parts_of(tables, routes), 16.0);
   const int width = shape.individuals * shape.proposals;
   const int individuals = std::min(static_cast<int>(width / most), kMostIndividuals);

@@ -53,7 +53,7 @@ void drop_a_route(Individual& individual, Random& random) {
 /// budget is spent up to `until` before that.
 bool reach(Campaign& campaign, std::vector<Individual>& population, Generation generation,
            std::int64_t goal, double until) {
-  generation.temperature = 1.0;
+  generation.temperature = 1;
   for (generation.share = kShortestShare;
        !campaign.budget().over() && campaign.budget().spent() < until;
        generation.share = std::min(2 * generation.share, kLongestShare)) {

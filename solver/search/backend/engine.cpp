@@ -18,17 +18,6 @@ void Engine::set_note(std::string note) {
   if (!tried_gpu_) note_ = std::move(note);
 }
 
-void Engine::move_to_gpu() {
-  tried_gpu_ = true;
-  require_gpu();
-  try {
-    if constexpr (kWithCuda) gpu_ = gpu::make_search_backend(tables_);
-    note_ = gpu_status().description;
-  } catch (const DeviceError& error) {
-    note_ = std::string("the GPU failed while ") + error.what();
-  }
-}
-
 bool Engine::move_to_gpu_if_awake() {
   if (tried_gpu_) return false;
   if (!gpu_is_started()) {
@@ -37,7 +26,12 @@ bool Engine::move_to_gpu_if_awake() {
   }
   tried_gpu_ = true;
   note_ = gpu_status().description;
-  if (gpu_status().usable) move_to_gpu();
+  if (!gpu_status().usable) return false;
+  try {
+    if constexpr (kWithCuda) gpu_ = gpu::make_search_backend(tables_);
+  } catch (const DeviceError& error) {
+    note_ = std::string("the GPU failed while ") + error.what();
+  }
   return gpu_ != nullptr;
 }
 

@@ -15,8 +15,6 @@ class Engine {
  public:
   Engine(const Tables& tables, int threads);
 
-  /// Waits for the GPU. Throws DeviceError if there is no usable one.
-  void move_to_gpu();
   /// True if the GPU has started by now and the engine has just moved to it.
   bool move_to_gpu_if_awake();
 
