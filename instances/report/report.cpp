@@ -9,6 +9,7 @@
 #include "instances/report/rules_used.hpp"
 #include "solver/check/route_rules.hpp"
 #include "solver/explain/examine.hpp"
+#include "solver/model/fetch_ahead.hpp"
 #include "solver/model/validate.hpp"
 
 namespace waypost {
@@ -204,6 +205,9 @@ class ReportWriter {
     sums(route.totals);
     const std::int64_t* load = route.loads.data();
     json_.list("steps", route.steps, [&](const ScheduledStep& each) {
+      fetch_ahead(problem_, &each - route.steps.data(), std::ssize(route.steps), [&](int at) {
+        return route.steps[at].kind == Kind::task ? route.steps[at].index : -1;
+      });
       step(route, each, {load, load + problem_.dimensions});
       load += problem_.dimensions;
     });

@@ -26,9 +26,9 @@ class PlanCheck {
       report(Cause::malformed, route.vehicle, -1, "has more than one route");
     }
     vehicle_used_[route.vehicle] = true;
-    seat(route);
 
     const replay::Itinerary itinerary(facts_, route);
+    seat(route);
     const std::size_t known = result_.violations.size();
     replay::check_route(itinerary, result_.violations);
     result_.routes += 1;

@@ -5,6 +5,8 @@
 #include <unordered_map>
 #include <utility>
 
+#include "solver/model/fetch_ahead.hpp"
+
 namespace waypost::replay {
 namespace {
 
@@ -97,6 +99,8 @@ Itinerary::Itinerary(const Facts& facts, const Route& route)
     visits.push_back(std::move(visit));
   };
   for (int position = 0; position < route.tasks.size(); ++position) {
+    fetch_ahead(problem, position, std::ssize(route.tasks),
+                [&](int at) { return route.tasks[at]; });
     if (reloads < route.reloads.size() && route.reloads[reloads].before == position) {
       const Reload& reload = vehicle.reloads[route.reloads[reloads++].reload];
       add({.reload = &reload, .service = reload.service});
