@@ -123,7 +123,7 @@ Solution search_in_time(const CompactProblem& compact, const std::vector<TypedRo
     give_up.throw_if_reached();
     const search::Campaign& campaign = run(give_up);
     Solution solution = campaign.solution();
-    if (score && score->loss < campaign.best().score.loss && campaign.budget().cutoff().reached()) {
+    if (score && *score < campaign.best().score && campaign.budget().cutoff().reached()) {
       solution.plan = compact.to_plan(spare);
     }
     return solution;

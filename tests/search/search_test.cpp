@@ -138,21 +138,38 @@ void expect_true_costs(int threads, bool clocked) {
                                    Mode::press, arena, clocked);
     EXPECT_EQ(arena.moves_without_rounds.has_value(), clocked);
     campaign.judge()(population);
-    Cost predicted = 0;
-    for (const RouteHeader& route : std::span(arena.routes).first(arena.individuals[0].routes)) {
-      predicted +=
-          route.totals.cost + (route.length > 0 ? compact.view().types[route.type].fixed : 0);
+    for (std::size_t index = 0; index < population.size(); ++index) {
+      const IndividualState& packed = arena.individuals[index];
+      Cost predicted = 0;
+      for (const auto& route : std::span(arena.routes).subspan(packed.first_route, packed.routes)) {
+        predicted +=
+            route.totals.cost + (route.length > 0 ? compact.view().types[route.type].fixed : 0);
+      }
+      const CheckResult checked = check(problem, compact.to_plan(population[index].typed_routes()));
+      EXPECT_TRUE(checked.feasible()) << problem.name;
+      EXPECT_EQ(predicted, population[index].score.cost) << problem.name;
+      EXPECT_TRUE(Wide{predicted} * compact.view().cost_unit == checked.search_cost)
+          << problem.name;
     }
-    const CheckResult checked = check(problem, compact.to_plan(population[0].typed_routes()));
-    EXPECT_TRUE(checked.feasible()) << problem.name;
-    EXPECT_EQ(predicted, population[0].score.cost) << problem.name;
-    EXPECT_TRUE(Wide{predicted} * compact.view().cost_unit == checked.search_cost) << problem.name;
   }
 }
 
 TEST(Rounds, PredictTheCostsThatTheRulesGive) { expect_true_costs(1, false); }
 
 TEST(Rounds, PredictThemWhenThreadsShareAJournal) { expect_true_costs(6, true); }
+
+TEST(Savings, JoinsClustersThatNoNeighbourListConnects) {
+  Problem problem = generate({ProblemKind::cvrp, 600, 1});
+  std::vector<Point> points(601);
+  for (int index = 0; index < 600; ++index) {
+    points[problem.tasks[index].location.place] = {1e5 + 1e3 * (index % 3), 1.0 * index};
+    problem.tasks[index].delivery[0] = 1;
+  }
+  for (Vehicle& vehicle : problem.vehicles) vehicle.capacity[0] = 600;
+  Profile& profile = problem.profiles[0];
+  profile.durations = profile.distances = Matrix(points, profile.durations.metric());
+  EXPECT_EQ(solve(problem, counted(0)).plan.routes.size(), 1);
+}
 
 TEST(Rounds, PlaceShipmentsInTheWindowsTierAsTheGeneralTierDoes) {
   for (std::uint64_t seed = 1; seed <= 20; ++seed) {

@@ -137,6 +137,29 @@ class Paths {
   int count_ = 0;
 };
 
+void join_along(std::vector<Link> links, const Cutoff& cutoff, Paths& paths) {
+  sort_links(links, cutoff);
+  for_each_in_time(links, cutoff, [&](const Link& link) {
+    if (link.saving >= 0 || paths.too_many()) paths.join(link.from, link.to);
+  });
+}
+
+/// Neighbour lists leave short paths stranded among full ones. This links each path that carries at
+/// most `load` to the next few of them in the order of their tasks, which is spatial.
+std::vector<Link> links_among_light(const Paths& paths, std::int32_t load) {
+  constexpr std::size_t kReach = 8;
+  std::vector<int> heads = paths.heads();
+  std::erase_if(heads, [&](int head) { return paths.load(head) > load; });
+  std::vector<Link> links;
+  for (std::size_t one = 0; one < heads.size(); ++one) {
+    for (std::size_t other = one + 1; other < std::min(heads.size(), one + 1 + kReach); ++other) {
+      links.push_back(paths.link(paths.tail(heads[one]), heads[other]));
+      links.push_back(paths.link(paths.tail(heads[other]), heads[one]));
+    }
+  }
+  return links;
+}
+
 }  // namespace
 
 bool savings_apply(const Tables& tables) {
@@ -156,12 +179,13 @@ Individual savings_plan(const Tables& tables, const Cutoff& cutoff) {
       links.push_back(paths.link(from, to));
     }
   }
-  sort_links(links, cutoff);
-  for_each_in_time(links, cutoff, [&](const Link& link) {
-    if (link.saving >= 0 || paths.too_many()) paths.join(link.from, link.to);
-  });
+  join_along(std::move(links), cutoff, paths);
+  const std::int32_t capacity = tables.view().types[0].capacity;
+  for (const std::int32_t load : {capacity - capacity / 8, capacity / 2}) {
+    join_along(links_among_light(paths, load), cutoff, paths);
+  }
 
-  // Paths that no neighbour list connects are joined in the order of their tasks, which is spatial.
+  // Where the fleet is short, the rest are joined whatever it costs.
   int last = -1;
   for (const int head : paths.heads()) {
     const int tail = paths.tail(head);
