@@ -35,7 +35,7 @@ Report answer_with_progress(Order order, Problem& problem) {
 }  // namespace
 
 void run_solver(SolveFlags& flags) {
-  if (flags.order.options.device == Device::gpu) warm_up_gpu();
+  if (flags.order.options.device == Device::gpu) wake_gpu();
   const PlanOutput output(flags.output, {flags.input});
   if (flags.plot == "-") throw InputError("--plot: needs the name of a file");
   std::optional<PlanOutput> plot;

@@ -109,7 +109,7 @@ void serve(const Settings& settings) {
   }
   const Device device = settings.defaults.options.device;
   if (device == Device::gpu) require_gpu();
-  if (device == Device::automatic) app::warm_up_gpu();
+  if (device == Device::automatic) wake_gpu();
   Listener(settings).run();
 }
 

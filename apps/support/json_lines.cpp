@@ -209,7 +209,7 @@ Tally answer_in_rounds(const LinesRun& run, Cluster& cluster, std::istream& in,
 }  // namespace
 
 int solve_lines(LinesRun run) {
-  if (run.options.solve.device == Device::gpu) warm_up_gpu();
+  if (run.options.solve.device == Device::gpu) wake_gpu();
   if (std::error_code missing; std::filesystem::equivalent(run.input, run.output, missing)) {
     throw InputError(run.output + ": is named twice, and writing to it would replace the input");
   }

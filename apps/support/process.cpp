@@ -9,8 +9,6 @@
 #include <iostream>
 #include <thread>
 
-#include "waypost/device.hpp"
-
 namespace waypost::app {
 namespace {
 
@@ -66,8 +64,6 @@ std::stop_token stop_on_signals() {
   }();
   return token;
 }
-
-void warm_up_gpu() { std::thread(gpu_status).detach(); }
 
 void print_warnings(const std::vector<std::string>& warnings) {
   for (const std::string& warning : warnings) std::cerr << "waypost: warning: " << warning << '\n';

@@ -23,9 +23,6 @@ void prepare_process();
 /// process. Ctrl-C again, a second or more later, still ends it.
 std::stop_token stop_on_signals();
 
-/// Starts CUDA on another thread.
-void warm_up_gpu();
-
 /// Prints to standard error.
 void print_warnings(const std::vector<std::string>& warnings);
 

@@ -96,7 +96,7 @@ const std::vector<Family>& families() {
 bool run_regression(Regression regression) {
   RegressOptions& options = regression.options;
   SolveOptions& proof = options.exact.solve;
-  if (proof.device == Device::gpu) warm_up_gpu();
+  if (proof.device == Device::gpu) wake_gpu();
   std::optional<OutputFile> junit;
   if (!regression.junit.empty()) junit.emplace(regression.junit);
   if (fs::exists(regression.save) && !fs::is_directory(regression.save)) {

@@ -16,6 +16,9 @@ struct GpuStatus {
 /// Starts CUDA on the first call, which can take most of a second. Safe to call from any thread.
 const GpuStatus& gpu_status();
 
+/// Begins to start CUDA on another thread, so that a later search need not wait as long.
+void wake_gpu();
+
 /// Throws a DeviceError that says why, unless a GPU is usable.
 void require_gpu();
 

@@ -18,9 +18,6 @@ inline constexpr double kSecondsToCloseGpu = 0.12;
 /// Whether gpu_status() would return at once.
 bool gpu_is_started();
 
-/// Begins to start CUDA on another thread, once for the whole process.
-void wake_gpu();
-
 /// As require_gpu, but false if CUDA is still starting at the cutoff. It waits long enough in any
 /// case to learn that there is no driver.
 bool require_gpu_by(const Cutoff& cutoff);
