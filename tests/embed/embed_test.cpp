@@ -3,10 +3,13 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <clocale>
 #include <map>
 #include <sstream>
 
+#include "instances/regress/findings.hpp"
 #include "instances/regress/tight.hpp"
+#include "instances/roads/protocol.hpp"
 #include "waypost/eigen.hpp"
 #include "waypost/waypost.hpp"
 
@@ -344,15 +347,24 @@ TEST(Reports, FilesAreTheSameInAnyLocale) {
     std::string do_grouping() const override { return "\1"; }
   };
   const Problem problem = generate({ProblemKind::cvrp, 12});
-  const auto written = [&](const std::locale& locale) {
+  const auto written = [&] {
     std::ostringstream out;
-    out.imbue(locale);
     write_vrplib(problem, out);
     write_json(problem, out);
     write_picture(problem, make_report(problem, {}), PictureFormat::svg, out);
-    return out.str();
+    RegressReport trials;
+    trials.trials.resize(12);
+    write_junit(trials, out);
+    const std::array stops{Point{13.5, 52.25}, Point{13.75, 52.5}};
+    return out.str() + Protocol::of("osrm").route_request({}, stops).url;
   };
-  EXPECT_EQ(written({std::locale::classic(), new German}), written(std::locale::classic()));
+  const std::string plain = written();
+  EXPECT_THAT(plain, HasSubstr("13.500000,52.250000"));
+  std::locale::global({std::locale::classic(), new German});
+  std::setlocale(LC_NUMERIC, "de_DE.UTF-8");  // For C's functions, where it is installed.
+  const std::string german = written();
+  std::locale::global(std::locale::classic());
+  EXPECT_EQ(german, plain);
 }
 
 TEST(Reports, AnyCoordinatesAreDrawnOrRefused) {
