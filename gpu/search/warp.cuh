@@ -62,19 +62,11 @@ struct WarpTeam {
   }
 
   template <class Value>
-  __device__ __forceinline__ Cost min(int count, const Value& value) const {
-    Cost least = kImpossible;
-    for_each(count, [&](int index) { least = std::min<Cost>(least, Cost{value(index)}); });
-    return lowest(least);
-  }
-
-  template <class Value>
-  __device__ __forceinline__ std::int32_t least(int count, const Value& value) const {
-    std::int32_t least = std::numeric_limits<std::int32_t>::max();
+  __device__ __forceinline__ auto min(int count, const Value& value) const {
+    auto least = std::numeric_limits<decltype(value(0))>::max();
 #pragma unroll 1
-    for (int index = lane(); index < count; index += kLanes)
-      least = std::min<int>(least, value(index));
-    return __reduce_min_sync(kAll, least);
+    for (int index = lane(); index < count; index += kLanes) least = std::min(least, value(index));
+    return lowest(least);
   }
 
   /// Each lane looks up the legs at one visit, and hands the way in to the next lane. A lane's
@@ -310,6 +302,8 @@ struct WarpTeam {
     const std::int64_t high = add_up(static_cast<int>(value >> 2 * kBits));
     return (high * kOne + middle) * kOne + low;
   }
+
+  static __device__ __forceinline__ int lowest(int value) { return __reduce_min_sync(kAll, value); }
 
   static __device__ __forceinline__ Cost lowest(Cost value) {
     const auto my_high = static_cast<int>(value >> 32);

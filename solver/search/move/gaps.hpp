@@ -18,10 +18,10 @@ WAYPOST_SHARED void offer_by_price(const M& move, int index, const Offer& offer,
     return price < kFastNoRoad ? entry + Cost{price} * rate : kImpossible;
   };
   const std::int32_t* own = prices + slot.start + 1;
-  const std::int32_t lowest = team.least(gaps, [&](int at) { return own[at]; });
+  const std::int32_t lowest = team.min(gaps, [&](int at) { return own[at]; });
   if (bound(lowest) >= best.cost) return;
   const int favourite =
-      slot.start + 1 - team.least(gaps, [&](int at) { return own[at] == lowest ? -at : 0; });
+      slot.start + 1 - team.min(gaps, [&](int at) { return own[at] == lowest ? -at : 0; });
 
   for (int position = favourite;;) {
     offer_out_of_turn(index, position, bound(prices[position]), offer, best);

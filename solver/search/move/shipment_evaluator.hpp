@@ -35,7 +35,7 @@ class ShipmentEvaluator : public FastEvaluator<Team, true, false, true> {
     Team{}.scan(
         space.size, 0, [&](int at) { return change_at(space.node(at)); },
         [&](int at, std::int32_t load) { loads_[at] = load; });
-    spare_ = Team{}.least(
+    spare_ = Team{}.min(
         space.size, [&](int at) { return spare_after(space.slots[space.visits[at].slot()], at); });
     return spare_ >= 0;
   }
@@ -109,10 +109,10 @@ class ShipmentEvaluator : public FastEvaluator<Team, true, false, true> {
       const std::int32_t detour = detours_[at];
       return static_cast<std::int32_t>(deadlines_[at] - clock) >= 0 ? detour : +kNone;
     };
-    const std::int32_t least = Team{}.least(last - position, later);
+    const std::int32_t least = Team{}.min(last - position, later);
     if (cost(alone + least) >= limit) return;
-    const int index = Team{}.least(last - position,
-                                   [&](int other) { return later(other) == least ? other : last; });
+    const int index = Team{}.min(last - position,
+                                 [&](int other) { return later(other) == least ? other : last; });
     take(cost(alone + least), position + 1 + index);
   }
 

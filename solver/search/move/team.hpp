@@ -138,18 +138,11 @@ struct ThreadTeam {
     return total;
   }
 
+  /// Of a `count` above 0.
   template <class Value>
-  Cost min(int count, const Value& value) const {
-    Cost least = kImpossible;
-    for (int index = 0; index < count; ++index) least = std::min<Cost>(least, value(index));
-    return least;
-  }
-
-  /// The same for 32 bits, of a `count` above 0.
-  template <class Value>
-  std::int32_t least(int count, const Value& value) const {
-    std::int32_t least = std::numeric_limits<std::int32_t>::max();
-    for (int index = 0; index < count; ++index) least = std::min<std::int32_t>(least, value(index));
+  auto min(int count, const Value& value) const {
+    auto least = std::numeric_limits<decltype(value(0))>::max();
+    for (int index = 0; index < count; ++index) least = std::min(least, value(index));
     return least;
   }
 

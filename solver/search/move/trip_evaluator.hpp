@@ -57,7 +57,7 @@ class TripEvaluator : public FastEvaluator<Team, true> {
              const std::int32_t end = earliest_[slot.end - 1] + space.visits[slot.end].leg;
              const std::int32_t start =
                  -minus_latest_[slot.start + 1] - space.visits[slot.start + 1].leg;
-             return std::max(row(kBusy)[slot.end], end - start) > extra(slot).type.max_span;
+             return std::max(busy(slot, slot.end), end - start) > extra(slot).type.max_span;
            })) == 0;
   }
 
@@ -95,8 +95,8 @@ class TripEvaluator : public FastEvaluator<Team, true> {
       if (state_.tables.has_spans) chain_spans(slot.start, slot.end);
       return;
     }
-    Team{}.shift(earliest_ + slot.end, space.size - slot.end, added);
-    Team{}.shift(minus_latest_ + slot.end, space.size - slot.end, added);
+    Team{}.shift(earliest_ + slot.end, space.size - slot.end, added, minus_latest_ + slot.end,
+                 busy_ + slot.end);
     for (int part = 0; part < added; ++part) {
       const int node = part == 0 ? job.node : extra(slot).type.reload;
       const int position = gap.position + (part == 1 && gap.second == kReloadAfter ? 1 : 0);
@@ -111,17 +111,18 @@ class TripEvaluator : public FastEvaluator<Team, true> {
   }
 
  private:
+  using Base::busy_;
   using Base::departure;
   using Base::earliest_;
   using Base::minus_latest_;
   using Base::state_;
   using TimeStep = Step<std::int32_t>;
 
-  /// By position. kBusy is the time without waiting from the beginning of the trip to the
-  /// departure. With spans, the next two bound the start of the route: from above by the visits up
-  /// to this one, negated; and, if it is not to wait, from below by those from this one on. With
-  /// trips, they are the trip's latest beginning and its load, and kLoaded is that load so far.
-  enum Row { kBusy, kMinusStart, kWaitless, kLatest = kMinusStart, kLoad = kWaitless, kLoaded };
+  /// By position. With spans, two rows bound the start of the route: from above by the visits up to
+  /// this one, negated; and, if it is not to wait, from below by those from this one on. With
+  /// trips, the rows are the trip's latest beginning, its load and that load so far, and `busy_`
+  /// counts from the trip's beginning.
+  enum Row { kMinusStart, kWaitless, kLatest = kMinusStart, kLoad = kWaitless, kLoaded };
   enum Second { kReloadBefore, kReloadAfter };
 
   struct Extra {
@@ -130,7 +131,7 @@ class TripEvaluator : public FastEvaluator<Team, true> {
   };
 
   WAYPOST_SHARED bool has_trips() const { return state_.tables.releases.data != nullptr; }
-  WAYPOST_SHARED int rows() const { return has_trips() ? 4 : state_.tables.has_spans ? 3 : 0; }
+  WAYPOST_SHARED int rows() const { return has_trips() ? 3 : state_.tables.has_spans ? 2 : 0; }
   WAYPOST_SHARED std::int32_t* row(int which) const { return rows_ + which * state_.capacity; }
   WAYPOST_SHARED Extra& extra(const SlotType& slot) const { return extras_[&slot - space.slots]; }
   WAYPOST_SHARED bool is_task(int position) const {
@@ -143,36 +144,40 @@ class TripEvaluator : public FastEvaluator<Team, true> {
     return fast_leg(state_.tables, from, to);
   }
 
+  /// The time without waiting from the route's start to the departure from a position.
+  WAYPOST_SHARED std::int32_t busy(const SlotType& slot, int position) const {
+    return static_cast<std::int32_t>(busy_[position] - busy_[slot.start]);
+  }
+
   /// For the routes from the start at `first` to the end at `last`.
   WAYPOST_SHARED void chain_spans(int first, int last) {
     const int count = last - first + 1;
-    const std::int32_t* busy = row(kBusy);
-    Team{}.template chain<1>(row(kBusy), first, count, 0, false, [&](int at) {
-      if (space.visits[at].closed()) return TimeStep{TimeStep::kVeryLow, 0};
-      return TimeStep{space.visits[at].leg + stop_at(at).work, 0};
-    });
+    const auto reached = [&](int at) {
+      return busy(space.slots[space.visits[at].slot()], at) - stop_at(at).work;
+    };
     Team{}.template chain<1>(row(kMinusStart), first, count, 0, false, [&](int at) {
       if (!is_task(at)) return TimeStep{TimeStep::kVeryLow, -kFastHorizon};
-      return TimeStep{0, busy[at] - stop_at(at).work - stop_at(at).close};
+      return TimeStep{0, reached(at) - stop_at(at).close};
     });
     Team{}.template chain<-1>(row(kWaitless), last, count, 0, false, [&](int at) {
       if (!is_task(at)) return TimeStep{TimeStep::kVeryLow, -kFastHorizon};
-      return TimeStep{0, stop_at(at).open + stop_at(at).work - busy[at]};
+      return TimeStep{0, stop_at(at).open - reached(at)};
     });
   }
 
   WAYPOST_SHARED bool span_fits(const Job& job, const SlotType& slot, int position) const {
-    const std::int32_t* busy = row(kBusy);
-    const std::int32_t arrival = busy[position - 1] + this->leg_to(job, space.node(position - 1));
+    const std::int32_t before = busy(slot, position - 1);
+    const std::int32_t arrival = before + this->leg_to(job, space.node(position - 1));
     const std::int32_t onward = arrival + job.task.work + this->leg_from(job, space.node(position));
-    const std::int32_t added = onward - busy[position - 1] - space.visits[position].leg;
+    const std::int32_t added = onward - before - space.visits[position].leg;
     const std::int32_t latest =
         std::min(std::min(-row(kMinusStart)[position - 1], job.task.close - arrival),
                  -minus_latest_[position] - onward);
     const std::int32_t waitless =
-        std::max(std::max(earliest_[position - 1] - busy[position - 1], job.task.open - arrival),
+        std::max(std::max(earliest_[position - 1] - before, job.task.open - arrival),
                  row(kWaitless)[position] - added);
-    return busy[slot.end] + added + std::max(waitless - latest, 0) <= extra(slot).type.max_span;
+    return busy(slot, slot.end) + added + std::max(waitless - latest, 0) <=
+           extra(slot).type.max_span;
   }
 
   /// Fills in the times, the rows and the load of one route. False if it breaks a rule.
@@ -205,17 +210,17 @@ class TripEvaluator : public FastEvaluator<Team, true> {
     extra(slot).reloads = reloads;
 
     std::int32_t now = slot.rules.open;
-    for (int at = slot.start, busy = 0; at < slot.end; ++at) {
+    for (int at = slot.start, worked = 0; at < slot.end; ++at) {
       const FastTask stop = stop_at(at);
       now = std::max(now + space.visits[at].leg, stop.open);
-      busy += space.visits[at].leg;
+      worked += space.visits[at].leg;
       if (!is_task(at)) {
         now = std::max(now, earliest_[at]);
-        busy = load = 0;
+        worked = load = 0;
       }
       if (now > -minus_latest_[at] && slot.shown() > 0) return false;
       earliest_[at] = now += stop.work;
-      row(kBusy)[at] = busy += stop.work;
+      busy_[at] = worked += stop.work;
       row(kLoaded)[at] = load += stop.demand;
     }
     return reloads <= extra(slot).type.max_reloads;
@@ -249,7 +254,7 @@ class TripEvaluator : public FastEvaluator<Team, true> {
       if (cost < limit) take(cost, second);
     };
     const bool released = job.release <= row(kLatest)[before];
-    const std::int32_t held = job.release + row(kBusy)[before];
+    const std::int32_t held = job.release + static_cast<std::int32_t>(busy_[before]);
     if (released && departure(std::max(earliest_[before], held) + in, task) + out <= latest) {
       offer(in + out, load + task.demand, 0, -1);
     }
