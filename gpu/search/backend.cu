@@ -148,12 +148,12 @@ class GpuBackend final : public search::Backend {
   void download(search::Arena& arena) {
     fetch(fetched_.individuals, state_.individuals, arena.individuals.size());
     fetch(fetched_.whereabouts, state_.whereabouts, arena.whereabouts.size());
-    if (arena.visit_words > 0) fetch(fetched_.visits, state_.visits, arena.visits.size());
+    if (arena.has_reloads) fetch(fetched_.visits, state_.visits, arena.visits.size());
     if (arena.individuals.front().mode != search::Mode::anneal) {
       fetch(fetched_.absences, state_.absences, arena.absences.size());
       arena.absences.swap(fetched_.absences);
     }
-    if (arena.visit_words > 0) arena.visits.swap(fetched_.visits);
+    if (arena.has_reloads) arena.visits.swap(fetched_.visits);
     arena.individuals.swap(fetched_.individuals);
     arena.whereabouts.swap(fetched_.whereabouts);
   }

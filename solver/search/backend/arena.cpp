@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "solver/search/move/evaluators.hpp"
 
@@ -52,6 +53,7 @@ void Arena::pack(const Tables& tables, std::span<const Individual> population, c
   individuals.clear();
   routes.clear();
   moves_without_rounds.reset();
+  has_reloads = problem.has_reloads;
   for (const Individual& individual : population) {
     const int first = static_cast<int>(routes.size());
     for (const RouteRecord& route : individual.routes) {
@@ -97,9 +99,8 @@ void Arena::pack(const Tables& tables, std::span<const Individual> population, c
   whereabouts.assign(population.size() * problem.tasks, {});
   absences.assign(whereabouts.size(), 0);
   with_evaluator<ThreadTeam>(tables, [&]<class Evaluator>(std::type_identity<Evaluator>) {
-    visits.resize(size * (sizeof(typename Evaluator::Space::VisitType) / sizeof visits[0]));
-    visit_words =
-        problem.has_reloads ? sizeof(typename Evaluator::Space::VisitType) / sizeof visits[0] : 0;
+    visit_words = sizeof(typename Evaluator::Space::VisitType) / sizeof visits[0];
+    visits.resize(static_cast<std::size_t>(size) * visit_words);
     marks.resize(folding ? size : 0);
     const SearchState state{.problem = problem,
                             .tables = tables.view(),
@@ -127,6 +128,26 @@ void Arena::pack(const Tables& tables, std::span<const Individual> population, c
   });
 }
 
+void Arena::copy_one(const Arena& source, std::size_t index) {
+  const auto copy = [](auto& part, const auto& whole, std::size_t first, std::size_t count) {
+    part.assign(whole.data() + first, whole.data() + first + count);
+  };
+  copy(individuals, source.individuals, index, 1);
+  copy(routes, source.routes, std::exchange(individuals[0].first_route, 0), individuals[0].routes);
+  const std::size_t first = routes.empty() ? 0 : routes.front().offset;
+  for (RouteHeader& header : routes) header.offset -= static_cast<int>(first);
+  const std::size_t size = routes.empty() ? 0 : routes.back().offset + routes.back().room + 1;
+  visit_words = source.visit_words;
+  copy(visits, source.visits, first * visit_words, size * visit_words);
+  copy(marks, source.marks, source.folds() ? first : 0, source.folds() ? size : 0);
+  const std::size_t tasks = source.whereabouts.size() / source.individuals.size();
+  copy(whereabouts, source.whereabouts, index * tasks, tasks);
+  copy(absences, source.absences, index * tasks, tasks);
+  build_order = source.build_order;
+  capacity = source.capacity;
+  patch_capacity = source.patch_capacity;
+}
+
 void Arena::unpack(std::span<Individual> population) const {
   const std::size_t tasks = whereabouts.size() / population.size();
   for (std::size_t index = 0; index < population.size(); ++index) {
@@ -146,7 +167,7 @@ void Arena::unpack(std::span<Individual> population) const {
       placed += individual.routes[route].length;
     }
     individual.nodes.resize(placed);
-    for (int route = 0; visit_words > 0 && route < packed.routes; ++route) {
+    for (int route = 0; has_reloads && route < packed.routes; ++route) {
       const RouteRecord& record = individual.routes[route];
       const std::size_t offset = routes[packed.first_route + route].offset;
       for (int at = 0; at < record.length; ++at) {

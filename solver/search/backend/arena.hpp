@@ -32,8 +32,8 @@ struct Arena {
   std::vector<int> absences;
   std::vector<int> build_order;
   int capacity = 0;
-  /// The size of a visit, if routes hold reloads: those are read back from `visits`. Otherwise 0.
-  int visit_words = 0;
+  int visit_words = 0;       ///< The size of a visit.
+  bool has_reloads = false;  ///< If so, routes are read back from `visits`.
   int patch_capacity = 0;
   /// Set by a back end that did not keep to rounds. Their numbers then only serve as clocks.
   std::optional<std::int64_t> moves_without_rounds;
@@ -44,6 +44,9 @@ struct Arena {
   /// `random` chooses which unused vehicles to offer, when there are too many for all.
   void pack(const Tables& tables, std::span<const Individual> population, const Layout& layout,
             Random random);
+
+  /// Becomes one individual of another arena.
+  void copy_one(const Arena& source, std::size_t index);
 
   /// Reads back routes and absences from `individuals`, `whereabouts` and `absences` alone.
   void unpack(std::span<Individual> population) const;

@@ -16,11 +16,14 @@ std::span<const Edit> edits_of(const Patch& patch) {
 
 }  // namespace
 
-Journal::Journal(int readers, std::size_t most_visit_bytes)
-    : entries_(kSize),
-      readers_(readers),
-      stride_((most_visit_bytes / kLine + 1) * kLine),
-      visits_(memory_.take(kSize * stride_)) {}
+void Journal::restart(int readers, std::size_t most_visit_bytes) {
+  for (Entry& old : entries_) old.number.store(-1, std::memory_order_relaxed);
+  readers_ = std::vector<Reader>(readers);
+  stride_ = (most_visit_bytes / kLine + 1) * kLine;
+  visits_ = memory_.take(kSize * stride_);
+  room_ = kSize;
+  next_ = 0;
+}
 
 bool Journal::has_room_for(std::int64_t number) {
   if (number < room_.load(std::memory_order_acquire)) return true;

@@ -23,7 +23,8 @@ class Journal {
     Patch patch;
   };
 
-  Journal(int readers, std::size_t most_visit_bytes);
+  /// Empties it. It keeps its memory, since a run may take only milliseconds.
+  void restart(int readers, std::size_t most_visit_bytes);
 
   /// The number of a new entry, which the caller must write as soon as there is room.
   std::int64_t reserve() { return next_.fetch_add(1, std::memory_order_relaxed); }
@@ -48,11 +49,11 @@ class Journal {
     std::atomic<std::int64_t> number = 0;
   };
 
-  std::vector<Entry> entries_;
+  std::vector<Entry> entries_ = std::vector<Entry>(kSize);
   std::vector<Reader> readers_;
-  std::size_t stride_;
+  std::size_t stride_ = 0;
   Scratch memory_;
-  std::byte* visits_;
+  std::byte* visits_ = nullptr;
   std::atomic<std::int64_t> room_ = kSize;  ///< Entries before this one are known to have room.
   alignas(64) std::atomic<std::int64_t> next_ = 0;
 };
