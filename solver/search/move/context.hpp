@@ -103,6 +103,9 @@ struct Move {
     return has_shipments() && state.problem.nodes[task].kind == TaskKind::delivery;
   }
 
+  /// A shipment is known by its pickup.
+  WAYPOST_SHARED int job_of(int task) const { return is_delivery(task) ? partner(task) : task; }
+
   WAYPOST_SHARED int tasks_in(int job) const { return partner(job) < 0 ? 1 : 2; }
 
   /// Of a job that is not optional.

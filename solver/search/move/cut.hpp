@@ -37,9 +37,7 @@ WAYPOST_SHARED void list_removed(M& move, int index) {
         return !move.is_delivery(task(at)) ||
                !cut.removes(move.whereabouts[move.partner(task(at))].position);
       },
-      [&](int at, int rank) {
-        removed[rank] = move.is_delivery(task(at)) ? move.partner(task(at)) : task(at);
-      });
+      [&](int at, int rank) { removed[rank] = move.job_of(task(at)); });
   if (!move.has_relations() || move.pulled < 0 || index != 0) return;
   removed = move.evaluator.space.removed + move.removed;
   move.removed += typename M::Team{}.select(
@@ -48,6 +46,35 @@ WAYPOST_SHARED void list_removed(M& move, int index) {
         return !move.is_delivery(visits[at].node()) && move.pulls(0, visits[at].node());
       },
       [&](int at, int rank) { removed[rank] = visits[at].node(); });
+}
+
+/// Adds the shipments whose two ends a splice would put on different routes. False if they are too
+/// many.
+template <class M>
+WAYPOST_SHARED bool list_parted(M& move, const Splice& splice) {
+  constexpr int kMostParted = 24;
+  const int most =
+      std::min(move.removed + kMostParted, std::min(move.taken + kMaxCut, +kMaxRemoved));
+  for (int side = 0; side < 2 && move.removed <= most; ++side) {
+    const int index = side * splice.other;
+    const Piece handed = handed_over(move, splice, index);
+    const Cut cut = move.slot(index).cut;
+    const auto* visits = move.old_visits(index) + handed.from;
+    const int first = move.removed;
+    move.removed += typename M::Team{}.select(
+        handed.to - handed.from,
+        [&](int at) {
+          const int partner = move.partner(visits[at].node());
+          if (partner < 0 || cut.removes(handed.from + at)) return false;
+          const int other = move.whereabouts[partner].position;
+          return !handed.has(other) && !cut.removes(other) && !move.pulls(index, partner);
+        },
+        [&](int at, int rank) {
+          if (first + rank < most)
+            move.evaluator.space.removed[first + rank] = move.job_of(visits[at].node());
+        });
+  }
+  return move.removed <= most;
 }
 
 /// Looks for a second place where the routes of slots 0 and 1 pass each other, and cuts both in

@@ -43,7 +43,7 @@ WAYPOST_SHARED void take_unassigned(M& move) {
     const int task = near[rank];
     if (move.whereabouts[task].route != kUnassigned) return -1;
     if (rank > 0 && (skips >> rank % 32 & 1) != 0) return -1;
-    return move.is_delivery(task) ? move.partner(task) : task;
+    return move.job_of(task);
   };
   const int most = move.has_prizes() && move.random.percent(30) ? +kMaxCourted : +kMaxTaken;
   const int limit = move.individual.mode == Mode::build ? 1 : 1 + move.random.below(most);

@@ -5,11 +5,13 @@
 
 namespace waypost::search {
 
-/// Appends what the cut leaves of a piece to the route of slot `index`.
+/// Appends a piece to the route of slot `index`, but for the jobs that the move has removed.
 template <class M>
-WAYPOST_SHARED void append(M& move, int index, const Piece& piece) {
+WAYPOST_SHARED void append(M& move, int index, const Splice& splice, int part) {
   using VisitType = typename M::VisitType;
   auto& space = move.evaluator.space;
+  const Piece piece = piece_of(move, splice, index, part);
+  const Piece handed = move.has_shipments() ? handed_over(move, splice, piece.source) : Piece{};
   const auto& source = move.slot(piece.source);
   const Cut cut = source.cut;
   const Hidden hidden = move.folds() ? source.hidden : Hidden{};
@@ -31,7 +33,9 @@ WAYPOST_SHARED void append(M& move, int index, const Piece& piece) {
         }
         if (cut.removes(position(at)) || hidden.has(position(at))) return false;
         const int partner = move.partner(visits[position(at)].node());
-        return partner < 0 || !cut.removes(move.whereabouts[partner].position);
+        if (partner < 0) return true;
+        const int other = move.whereabouts[partner].position;
+        return !cut.removes(other) && handed.has(other) == handed.has(position(at));
       },
       [&](int at, int rank) {
         const int old = position(at);
@@ -64,7 +68,7 @@ WAYPOST_SHARED void load_routes(M& move, const Splice& splice) {
     if (changed || (move.folds() && slot.hidden.chunks != 0)) {
       const bool spliced = splice.kind != Splice::none && (index == 0 || index == splice.other);
       for (int part = 0; part < (spliced ? 3 : 1); ++part) {
-        append(move, index, piece_of(move, splice, index, part));
+        append(move, index, splice, part);
       }
       if (move.has_reloads()) tidy_reloads(move, index, start + 1);
     } else {
@@ -149,7 +153,11 @@ WAYPOST_SHARED bool ruin(M& move) {
   }
   const bool cleared = clear && strings > 0 && move.slot(0).old_length <= most / 2;
   most = std::min(most / (cleared ? 2 : 1), settings.most_cut);
-  const int longest = std::min(settings.longest_string, most / std::max(strings, 1));
+  // The shipments that an exchange of tails parts are enough to put back.
+  constexpr int kShortString = 3;
+  const int longest =
+      std::min(tails && move.has_shipments() ? kShortString : settings.longest_string,
+               most / std::max(strings, 1));
 
   const Splice::Kind middles =
       twice && move.evaluator.space.slot_count > 1 ? cut_twice(move) : Splice::none;
@@ -179,7 +187,7 @@ WAYPOST_SHARED bool ruin(M& move) {
     splice = {Splice::tails, other, split ? move.slot(0).cut.from : 0, 0};
   } else if (strings > 1 && middles != Splice::none) {
     const bool drivable = middles == Splice::middles || settings.reversible;
-    if (drivable && !move.has_shipments() && move.random.percent(50)) splice = {middles, 1};
+    if (drivable && move.random.percent(50)) splice = {middles, 1};
   } else if (strings > 0 && flip) {
     splice = draw_flip(move);
   }
@@ -187,6 +195,9 @@ WAYPOST_SHARED bool ruin(M& move) {
     splice.here = trip_start(move, 0, move.slot(0).anchor);
     if (splice.other < used)
       splice.there = trip_start(move, splice.other, move.slot(splice.other).anchor);
+  }
+  if (move.has_shipments() && splice.other > 0 && !list_parted(move, splice)) {
+    return false;
   }
   if (splice.other > 0) {
     move.changed |= 1U << splice.other;

@@ -28,6 +28,8 @@ struct Piece {
   int from;
   int to;
   bool reversed;
+
+  WAYPOST_SHARED bool has(int position) const { return position >= from && position < to; }
 };
 
 /// Piece `part`, from 0 to 2, of the new route of slot `index`.
@@ -57,26 +59,26 @@ WAYPOST_SHARED Piece piece_of(const M& move, const Splice& splice, int index, in
   return part == 0 ? (heads ? own_tail : other_head) : (heads ? other_tail : own_tail);
 }
 
-/// Whether the vehicle of a spliced route may serve what it was handed, and has both ends of each
-/// shipment.
+/// What the route of slot `index` hands to another, if the splice reverses nothing.
+template <class M>
+WAYPOST_SHARED Piece handed_over(const M& move, const Splice& splice, int index) {
+  if (splice.other == 0 || (index != 0 && index != splice.other)) return {};
+  return piece_of(move, splice, splice.other - index, 1);
+}
+
+/// Whether the vehicle of a spliced route may serve what it was handed.
 template <class M>
 WAYPOST_SHARED bool splice_holds(const M& move, const Splice& splice, int index) {
   const ProblemView& problem = move.state.problem;
   if (move.has_relations() && index == 0 && parts_relation(move, splice.other)) return false;
-  if (!problem.has_skills && !move.has_shipments()) return true;
+  if (!problem.has_skills) return true;
   const auto& slot = move.slot(index);
   const auto task = [&](int at) { return move.evaluator.space.node(slot.start + 1 + at); };
   const typename M::Team team;
-  const int unpaired = team.sum(slot.shown(), [&](int at) {
-    if (move.is_reload(task(at))) return 0;
-    const bool from_slot_0 = move.whereabouts[task(at)].route == move.slot(0).route;
-    if (move.partner(task(at)) < 0 || from_slot_0 != (index == 0)) return 0;
-    return move.is_delivery(task(at)) ? -1 : 1;
-  });
   const auto barred = [&](int at) {
     return !move.is_reload(task(at)) && !may_serve(problem, slot.type, task(at));
   };
-  if (unpaired != 0 || team.first(slot.shown(), barred) >= 0) return false;
+  if (team.first(slot.shown(), barred) >= 0) return false;
   for (int part = 0; part < 2 && slot.folded > 0; ++part) {
     const Piece piece = piece_of(move, splice, index, part);
     const auto hidden_and_barred = [&](int at) {
