@@ -33,8 +33,10 @@ Shape choose_shape(const Budget& budget, const Engine& engine, const Tables& tab
   // Depth comes first: a second individual helps only once the first has moves to spare. A tiny
   // problem has, however small its budget.
   const double shallow = for_each_task / (0.12 * tasks * tasks);
+  // A large one needs more for each task, since spare capacity has further to travel.
+  const double deep = 1.2e4 * std::sqrt(std::max(1.0, tasks / 1000.0));
   const double affordable =
-      std::max(for_each_task / 1.2e4, std::min(shallow, 4 * std::sqrt(shallow)));
+      std::max(for_each_task / deep, std::min(shallow, 4 * std::sqrt(shallow)));
   int individuals = static_cast<int>(std::clamp(affordable, 1.0, double{kMostIndividuals}));
   const int width = budget.timed() ? engine.width() : counted_width(moves);
   // More proposals than this mostly claim the same routes. That is a loss only a wide device can
