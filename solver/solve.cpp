@@ -57,8 +57,8 @@ Solution search_plan(const CompactProblem& compact, const std::vector<TypedRoute
   std::optional<search::Campaign> campaign;
   return search_in_time(
       compact, start, options, [&](const Cutoff& give_up) -> const auto& {
-        search::squeeze(campaign.emplace(compact, options, start, give_up));
-        search::anneal(*campaign);
+        campaign.emplace(compact, options, start, give_up);
+        search::anneal(*campaign, search::squeeze(*campaign));
         return *campaign;
       });
 }

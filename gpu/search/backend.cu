@@ -130,11 +130,12 @@ class GpuBackend final : public search::Backend {
     scorer_(CostMatrix{state_.tables.legs_from.data, nodes}, routes, sums);
   }
 
-  /// Enough moves to fill the card twice over. The general tier's are so slow that it gains more
-  /// from short rounds, and gets as many as fit at once.
+  /// Enough moves to fill the card twice over, which fewer do with shipments. The general tier's
+  /// are so slow that it gains more from short rounds, and gets as many as fit at once.
   int width() const override {
-    using search::Tier;
-    return processors_ * (tier_ == Tier::capacity ? 80 : tier_ == Tier::windows ? 48 : 16);
+    if (tier_ == search::Tier::general) return processors_ * 16;
+    if (tier_ == search::Tier::capacity) return processors_ * 80;
+    return processors_ * (state_.problem.has_shipments ? 24 : 48);
   }
 
  private:

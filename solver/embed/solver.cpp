@@ -34,17 +34,6 @@ Setting setting_of(const SolveOptions& options) {
           std::ilogb(std::max(seconds, 1e-3))};
 }
 
-/// Each elite that serves as much as the best takes an equal share of the population.
-void seed(std::vector<Individual>& population, std::vector<Individual> elites, const Score& best) {
-  std::erase_if(elites, [&](const Individual& elite) {
-    return elite.score.loss > best.loss || elite.score.fleet > best.fleet;
-  });
-  for (std::size_t index = 0; index < population.size(); ++index) {
-    const std::size_t turn = index % (elites.size() + 1);
-    if (turn > 0) population[index] = elites[turn - 1];
-  }
-}
-
 }  // namespace
 
 /// The search's tables. If a run ends before they are built, the work goes on for the next run.
@@ -114,15 +103,14 @@ struct Solver::State {
       others.push_back(scored_individual(campaign, compact.from_plan(elites.plans()[rank])));
       campaign.offer(others.back());
     }
-    search::squeeze(campaign);
+    std::ranges::move(search::squeeze(campaign), std::back_inserter(others));
 
     std::vector<Individual> last;
     campaign.on_generation = [&](std::vector<Individual>& population) {
       constexpr double kCool = 0.9;
-      if (!others.empty()) seed(population, std::exchange(others, {}), campaign.best().score);
       if (campaign.budget().spent() > kCool || campaign.budget().over()) last = population;
     };
-    search::anneal(campaign);
+    search::anneal(campaign, std::move(others));
     campaign.on_generation = nullptr;
     for (const Individual& individual : last) {
       if (enough.reached()) break;

@@ -76,6 +76,19 @@ double exponential(double x) {
   return value;
 }
 
+bool is_behind(const Score& score, const Score& lead) {
+  return score.loss > lead.loss || score.fleet > lead.fleet;
+}
+
+/// Each of the `others` that serves as much as the best takes an equal share of the population.
+void seed(std::vector<Individual>& population, std::vector<Individual> others, const Score& best) {
+  std::erase_if(others, [&](const Individual& other) { return is_behind(other.score, best); });
+  for (std::size_t index = 0; index < population.size(); ++index) {
+    const std::size_t turn = index % (others.size() + 1);
+    if (turn > 0) population[index] = others[turn - 1];
+  }
+}
+
 /// Goes by mean costs: at any one moment, the cost of a warm plan is largely chance.
 void rank(std::vector<Individual>& population, double price) {
   std::ranges::stable_sort(population, {}, [&](const Individual& one) {
@@ -89,9 +102,8 @@ void rank(std::vector<Individual>& population, double price) {
 void breed(Campaign& campaign, std::vector<Individual>& population, int count, double price) {
   const int size = static_cast<int>(population.size());
   const Score lead = population.front().score;
-  const auto behind = std::ranges::count_if(population, [&](const Individual& one) {
-    return one.score.loss > lead.loss || one.score.fleet > lead.fleet;
-  });
+  const auto behind = std::ranges::count_if(
+      population, [&](const Individual& one) { return is_behind(one.score, lead); });
   count = std::min(std::max(count, static_cast<int>(behind / 4)), size / 2);
   for (int index = 0; index < count; ++index) {
     Individual child = population[index];
@@ -121,9 +133,18 @@ double log_heat(const Campaign& campaign, int individuals) {
   const bool rugged = problem.has_times || problem.has_shipments || problem.types.size > 1;
   // Heat melts routes that live on prizes, and they do not form again.
   if (problem.tasks <= 12 || problem.has_prizes) return 0;
-  const bool deep = depth > 5000 && campaign.tables().tier() == Tier::windows;
+  const bool deep =
+      depth > 5000 && campaign.tables().tier() == Tier::windows && !problem.has_shipments;
   if (rugged) return depth < 30 ? 0.8 : deep ? 1.3 : 1.8;
   return -0.2 - (depth < 30 ? 2.0 : depth < 150 ? 1.3 : depth < 500 ? 0.5 : 0.0);
+}
+
+/// How far the temperature's logarithm has fallen, from 0 to 1. Which shipments share a route is
+/// settled only while it is warm.
+double cooled(const ProblemView& problem, double progress) {
+  if (!problem.has_shipments) return progress;
+  const double cube = progress * progress * progress;
+  return 0.45 * progress + 0.55 * cube * cube;
 }
 
 /// An overloaded population yields no plan for a caller who stops early, or who watches. So now and
@@ -138,7 +159,7 @@ void quench(Campaign& campaign, const std::vector<Individual>& population, Gener
 
 }  // namespace
 
-void anneal(Campaign& campaign) {
+void anneal(Campaign& campaign, std::vector<Individual> others) {
   const Budget& budget = campaign.budget();
   std::vector<Individual> population{campaign.best()};
   OverloadPrice price;
@@ -151,6 +172,7 @@ void anneal(Campaign& campaign) {
       begun = budget.spent();
       hot = log_heat(campaign, static_cast<int>(population.size()));
       campaign.taper(population, 0);
+      seed(population, std::exchange(others, {}), campaign.best().score);
     }
     const double left = std::max(1 - begun, 1e-9);
     const double share = std::max(std::min(left / kGenerations, campaign.longest_share()),
@@ -166,7 +188,8 @@ void anneal(Campaign& campaign) {
     }
     const Generation generation{
         .share = share,
-        .temperature = exponential(hot + (kLogCold - hot) * progress) * (last ? 0.1 : 1),
+        .temperature = exponential(hot + (kLogCold - hot) * cooled(campaign.problem(), progress)) *
+                       (last ? 0.1 : 1),
         .overload_price = price.value(),
         .ramp = campaign.problem().fleet_first ? 0 : std::max(0.0, 1 - progress / kRampEnd),
         .try_misfits = price.value() == 0 && turn % 4 == 0,

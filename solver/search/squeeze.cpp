@@ -89,7 +89,16 @@ void place_the_rest(Campaign& campaign) {
   reach(campaign, population, {.mode = Mode::press}, goal, 0.25);
 }
 
-void eliminate_routes(Campaign& campaign) {
+/// Gives the individuals of a failed attempt their route back. They have wandered far apart, which
+/// annealing alone does not do where time is tight.
+std::vector<Individual> with_route_back(Campaign& campaign, std::vector<Individual> population) {
+  if (population.size() == 1 || campaign.budget().over()) return {};
+  const int routes = campaign.best().score.routes;
+  campaign.evolve(population, {.share = kLongestShare, .temperature = 1, .most_routes = routes});
+  return population;
+}
+
+std::vector<Individual> eliminate_routes(Campaign& campaign) {
   const std::int64_t goal = campaign.best().score.loss;
   const int fewest = fewest_routes(campaign.problem(), campaign.best());
   const double until = campaign.budget().spent() + (campaign.problem().fleet_first ? 0.35 : 0.15);
@@ -98,20 +107,23 @@ void eliminate_routes(Campaign& campaign) {
     std::ranges::fill(population, Individual(population.front()));
     for (Individual& individual : population) drop_a_route(individual, campaign.random());
     const Generation generation{.mode = Mode::eliminate, .most_routes = routes - 1};
-    if (!reach(campaign, population, generation, goal, until)) return;
+    if (!reach(campaign, population, generation, goal, until))
+      return with_route_back(campaign, std::move(population));
   }
+  return {};
 }
 
 }  // namespace
 
-void squeeze(Campaign& campaign) {
+std::vector<Individual> squeeze(Campaign& campaign) {
   const ProblemView& problem = campaign.problem();
   const Individual& best = campaign.best();
   if (best.score.loss > campaign.misfits().loss) place_the_rest(campaign);
   const bool complete = best.score.loss <= campaign.misfits().loss;
   if (problem.fleet_first || (complete && fixed_costs_dominate(problem, best))) {
-    eliminate_routes(campaign);
+    return eliminate_routes(campaign);
   }
+  return {};
 }
 
 }  // namespace waypost::search

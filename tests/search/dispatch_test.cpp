@@ -179,8 +179,7 @@ TEST(DispatchSearch, GivesPlansThatTheCheckerPricesAlike) {
       const SolveOptions options = counted(1500);
       Campaign campaign(compact, options, {});
       const Score first = campaign.best().score;
-      squeeze(campaign);
-      anneal(campaign);
+      anneal(campaign, squeeze(campaign));
       expect_checked(compact, campaign.best());
       EXPECT_LE(campaign.best().score, first) << problem.name;
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
+#include <set>
 
 #include "instances/generate.hpp"
 #include "solver/search/move/evaluators.hpp"
@@ -157,6 +158,21 @@ void expect_true_costs(int threads, bool clocked) {
 TEST(Rounds, PredictTheCostsThatTheRulesGive) { expect_true_costs(1, false); }
 
 TEST(Rounds, PredictThemWhenThreadsShareAJournal) { expect_true_costs(6, true); }
+
+TEST(Squeeze, LeavesUnlikePlansWithTheBestFleet) {
+  Problem problem = generate({ProblemKind::pdptw, 60, 1});
+  problem.objective = Objective::fleet_first;
+  const CompactProblem compact(problem);
+  const SolveOptions options = counted(100'000);
+  Campaign campaign(compact, options, {});
+  std::set<std::vector<int>> complete;
+  for (const Individual& other : squeeze(campaign)) {
+    EXPECT_TRUE(check(problem, compact.to_plan(other.typed_routes())).feasible());
+    EXPECT_LE(other.score.routes, campaign.best().score.routes);
+    if (other.score.loss == campaign.best().score.loss) complete.insert(other.nodes);
+  }
+  EXPECT_GT(complete.size(), 1);
+}
 
 TEST(Savings, JoinsClustersThatNoNeighbourListConnects) {
   Problem problem = generate({ProblemKind::cvrp, 600, 1});
