@@ -25,6 +25,10 @@ inline std::vector<Problem> one_for_each_evaluator() {
     vehicle.capacity[0] /= 3;
     vehicle.reloads.push_back({.location = *vehicle.start});
   }
+  Problem brief = timed;  // The evaluator of reloads has other code for spans.
+  for (Vehicle& vehicle : brief.vehicles) {
+    vehicle.max_span = (vehicle.shift.close - vehicle.shift.open) / 2;
+  }
   return {generate({ProblemKind::cvrp, 40, 1}),
           timed,
           roomy,
@@ -32,6 +36,7 @@ inline std::vector<Problem> one_for_each_evaluator() {
           generate({ProblemKind::pdptw, 30, 1}),
           paused,
           reloading,
+          brief,
           generate({ProblemKind::dispatch, 40, 1}),
           generate({ProblemKind::dispatch, 40, 2})};
 }

@@ -67,7 +67,7 @@ TEST(EmulatedWarp, MakesTheMovesOfOneThread) {
     EXPECT_EQ(plan, after(trial, campaign, *make_cpu_backend(campaign.tables(), 1)))
         << problem.name;
   }
-  EXPECT_EQ(compared, 8);
+  EXPECT_EQ(compared, 9);
 }
 
 }  // namespace
