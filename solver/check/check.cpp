@@ -28,7 +28,7 @@ class PlanCheck {
     vehicle_used_[route.vehicle] = true;
 
     const replay::Itinerary itinerary(facts_, route);
-    seat(route);
+    seat(route);  // After the itinerary, which has fetched the tasks.
     const std::size_t known = result_.violations.size();
     replay::check_route(itinerary, result_.violations);
     result_.routes += 1;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <utility>
 
 #include "solver/search/move/evaluators.hpp"
 
@@ -133,7 +132,8 @@ void Arena::copy_one(const Arena& source, std::size_t index) {
     part.assign(whole.data() + first, whole.data() + first + count);
   };
   copy(individuals, source.individuals, index, 1);
-  copy(routes, source.routes, std::exchange(individuals[0].first_route, 0), individuals[0].routes);
+  copy(routes, source.routes, individuals[0].first_route, individuals[0].routes);
+  individuals[0].first_route = 0;
   const std::size_t first = routes.empty() ? 0 : routes.front().offset;
   for (RouteHeader& header : routes) header.offset -= static_cast<int>(first);
   const std::size_t size = routes.empty() ? 0 : routes.back().offset + routes.back().room + 1;
@@ -143,7 +143,6 @@ void Arena::copy_one(const Arena& source, std::size_t index) {
   const std::size_t tasks = source.whereabouts.size() / source.individuals.size();
   copy(whereabouts, source.whereabouts, index * tasks, tasks);
   copy(absences, source.absences, index * tasks, tasks);
-  build_order = source.build_order;
   capacity = source.capacity;
   patch_capacity = source.patch_capacity;
 }

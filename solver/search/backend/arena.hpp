@@ -45,7 +45,7 @@ struct Arena {
   void pack(const Tables& tables, std::span<const Individual> population, const Layout& layout,
             Random random);
 
-  /// Becomes one individual of another arena.
+  /// Becomes one individual of another arena, for rounds in any mode but `build`.
   void copy_one(const Arena& source, std::size_t index);
 
   /// Reads back routes and absences from `individuals`, `whereabouts` and `absences` alone.
